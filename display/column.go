@@ -1,0 +1,161 @@
+package display
+
+import (
+	"math"
+	"slices"
+	"strconv"
+)
+
+// ColumnType says what a column holds.
+type ColumnType int
+
+// The types of column. A missing value is "" in text and NaN in the others.
+const (
+	TextType ColumnType = iota
+	NumberType
+	IntegerType
+	BoolType
+)
+
+// Column is an immutable named list of values: its constructors and accessors copy.
+type Column struct {
+	name    string
+	typ     ColumnType
+	texts   []string
+	numbers []float64
+}
+
+// Texts returns a column of text.
+func Texts(name string, values []string) Column {
+	return Column{name: name, typ: TextType, texts: slices.Clone(values)}
+}
+
+// Numbers returns a column of real numbers.
+func Numbers(name string, values []float64) Column {
+	return Column{name: name, typ: NumberType, numbers: slices.Clone(values)}
+}
+
+// Integers returns a column of whole numbers. Floats allow NaN for a missing one.
+func Integers[T int | int32 | float64](name string, values []T) Column {
+	numbers := make([]float64, len(values))
+	for i, value := range values {
+		numbers[i] = float64(value)
+	}
+	return Column{name: name, typ: IntegerType, numbers: numbers}
+}
+
+// Bools returns a column of true and false.
+func Bools(name string, values []bool) Column {
+	numbers := make([]float64, len(values))
+	for i, value := range values {
+		if value {
+			numbers[i] = 1
+		}
+	}
+	return Column{name: name, typ: BoolType, numbers: numbers}
+}
+
+// Name returns the column's name.
+func (c Column) Name() string { return c.name }
+
+// Type returns what the column holds.
+func (c Column) Type() ColumnType { return c.typ }
+
+// Numeric reports whether the column holds numbers, or booleans as 0 and 1.
+func (c Column) Numeric() bool { return c.typ != TextType }
+
+// Len returns the number of values.
+func (c Column) Len() int { return max(len(c.texts), len(c.numbers)) }
+
+// Renamed returns the column under another name.
+func (c Column) Renamed(name string) Column {
+	c.name = name
+	return c
+}
+
+// IsMissing reports whether a row has no value.
+func (c Column) IsMissing(row int) bool {
+	if c.Numeric() {
+		return math.IsNaN(c.numbers[row])
+	}
+	return c.texts[row] == ""
+}
+
+// Number returns a row's number; NaN if it is missing or the column holds text.
+func (c Column) Number(row int) float64 {
+	if !c.Numeric() {
+		return math.NaN()
+	}
+	return c.numbers[row]
+}
+
+// Text returns a row's value as text at full precision; "" if it is missing.
+func (c Column) Text(row int) string {
+	switch {
+	case !c.Numeric():
+		return c.texts[row]
+	case c.IsMissing(row):
+		return ""
+	case c.typ == BoolType:
+		return strconv.FormatBool(c.numbers[row] != 0)
+	}
+	return string(AppendExact(nil, c.numbers[row]))
+}
+
+// Numbers returns every row's [Column.Number].
+func (c Column) Numbers() []float64 {
+	numbers := make([]float64, c.Len())
+	for row := range numbers {
+		numbers[row] = c.Number(row)
+	}
+	return numbers
+}
+
+// Texts returns every row's [Column.Text].
+func (c Column) Texts() []string {
+	texts := make([]string, c.Len())
+	for row := range texts {
+		texts[row] = c.Text(row)
+	}
+	return texts
+}
+
+// Levels returns the distinct values in order of appearance, and each row's index among
+// them, which is -1 for a missing value.
+func (c Column) Levels() (levels []string, index []int) {
+	seen := map[string]int{"": -1}
+	index = make([]int, c.Len())
+	for row := range index {
+		text := c.Text(row)
+		level, ok := seen[text]
+		if !ok {
+			level = len(levels)
+			seen[text] = level
+			levels = append(levels, text)
+		}
+		index[row] = level
+	}
+	return levels, index
+}
+
+// Take returns the given rows in order. Row -1 gives a missing value.
+func (c Column) Take(rows []int) Column {
+	if c.Numeric() {
+		c.numbers = take(c.numbers, rows, math.NaN())
+	} else {
+		c.texts = take(c.texts, rows, "")
+	}
+	return c
+}
+
+func take[T string | float64](values []T, rows []int, missing T) []T {
+	taken := make([]T, len(rows))
+	for i, row := range rows {
+		if row < 0 {
+			taken[i] = missing
+		} else {
+			taken[i] = values[row]
+		}
+	}
+	return taken
+}

@@ -1,0 +1,239 @@
+package display
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"genebook/display/suggest"
+)
+
+// Table is an immutable set of named columns of one length.
+type Table struct {
+	columns  []Column
+	caption  string
+	pictures []TablePicture
+}
+
+// NewTable returns a table of the columns, which must have one length and distinct names.
+func NewTable(columns ...Column) (*Table, error) {
+	seen := make(map[string]bool, len(columns))
+	for _, column := range columns {
+		if seen[column.name] {
+			return nil, fmt.Errorf("two columns are named %q", column.name)
+		}
+		seen[column.name] = true
+		if column.Len() != columns[0].Len() {
+			return nil, fmt.Errorf("column %q has %s, but %q has %d",
+				column.name, Count(column.Len(), "value"), columns[0].name, columns[0].Len())
+		}
+	}
+	return &Table{columns: slices.Clone(columns)}, nil
+}
+
+// MustTable is [NewTable] for columns whose names and lengths the program fixes.
+func MustTable(columns ...Column) *Table {
+	table, err := NewTable(columns...)
+	if err != nil {
+		panic(err)
+	}
+	return table
+}
+
+// Kind names the type for users.
+func (*Table) Kind() string { return "table" }
+
+// Summary gives the size and the columns.
+func (t *Table) Summary() string {
+	return fmt.Sprintf("table of %s (%s)", Count(t.Len(), "row"), suggest.Some(t.Names(), 12))
+}
+
+// Show shows the table.
+func (t *Table) Show(context.Context) ([]Output, error) { return []Output{t}, nil }
+
+// Table makes a table [Tabular].
+func (t *Table) Table() *Table { return t }
+
+// Len returns the number of rows.
+func (t *Table) Len() int {
+	if len(t.columns) == 0 {
+		return 0
+	}
+	return t.columns[0].Len()
+}
+
+// Columns returns the columns in order.
+func (t *Table) Columns() []Column { return slices.Clone(t.columns) }
+
+// Names returns the columns' names in order.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.columns))
+	for i, column := range t.columns {
+		names[i] = column.name
+	}
+	return names
+}
+
+func (t *Table) index(name string) int {
+	return slices.IndexFunc(t.columns, func(c Column) bool { return c.name == name })
+}
+
+// Has reports whether the table has every named column.
+func (t *Table) Has(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return t.index(name) < 0 })
+}
+
+// Column returns the named column, or an error that suggests the nearest name.
+func (t *Table) Column(name string) (Column, error) {
+	if i := t.index(name); i >= 0 {
+		return t.columns[i], nil
+	}
+	return Column{}, suggest.Unknown("column", name, t.Names())
+}
+
+// Texts returns the named column as text.
+func (t *Table) Texts(name string) ([]string, error) {
+	column, err := t.Column(name)
+	return column.Texts(), err
+}
+
+// Numbers returns the named column, which must hold numbers.
+func (t *Table) Numbers(name string) ([]float64, error) {
+	column, err := t.Column(name)
+	if err != nil {
+		return nil, err
+	}
+	if !column.Numeric() {
+		return nil, fmt.Errorf("column %q holds text, not numbers", name)
+	}
+	return column.Numbers(), nil
+}
+
+// IDs returns the column id.
+func (t *Table) IDs() ([]string, error) { return t.Texts("id") }
+
+// Caption returns the line shown above the table.
+func (t *Table) Caption() string { return t.caption }
+
+// WithCaption returns the table with a line to show above it. The caption stays through
+// filtering, so it says what the rows are, not how many.
+func (t *Table) WithCaption(caption string) *Table {
+	changed := *t
+	changed.caption = caption
+	return &changed
+}
+
+// WithPictures returns the table with its own ways to be drawn, the default first.
+func (t *Table) WithPictures(pictures ...TablePicture) *Table {
+	changed := *t
+	changed.pictures = slices.Clone(pictures)
+	return &changed
+}
+
+// Pictures returns the table's own pictures whose columns are still there.
+func (t *Table) Pictures() []Picture {
+	var pictures []Picture
+	for _, picture := range t.pictures {
+		if t.Has(picture.Needs...) {
+			pictures = append(pictures, Picture{
+				Name:    picture.Name,
+				Summary: picture.Summary,
+				Draw: func(ctx context.Context, options PlotOptions) (Figure, error) {
+					return picture.Draw(ctx, t, options)
+				},
+			})
+		}
+	}
+	return pictures
+}
+
+func (t *Table) withColumns(columns []Column) (*Table, error) {
+	changed, err := NewTable(columns...)
+	if err != nil {
+		return nil, err
+	}
+	changed.caption, changed.pictures = t.caption, t.pictures
+	return changed, nil
+}
+
+// With returns the table with more columns. One whose name is taken replaces the old one.
+func (t *Table) With(columns ...Column) (*Table, error) {
+	all := t.Columns()
+	for _, column := range columns {
+		if i := t.index(column.name); i >= 0 {
+			all[i] = column
+		} else {
+			all = append(all, column)
+		}
+	}
+	return t.withColumns(all)
+}
+
+// Select returns the named columns in order.
+func (t *Table) Select(names ...string) (*Table, error) {
+	columns := make([]Column, len(names))
+	for i, name := range names {
+		var err error
+		if columns[i], err = t.Column(name); err != nil {
+			return nil, err
+		}
+	}
+	return t.withColumns(columns)
+}
+
+// Take returns the given rows in order. Row -1 gives missing values.
+func (t *Table) Take(rows []int) *Table {
+	taken := *t
+	taken.columns = make([]Column, len(t.columns))
+	for i, column := range t.columns {
+		taken.columns[i] = column.Take(rows)
+	}
+	return &taken
+}
+
+// Head returns the first n rows, or all if there are fewer.
+func (t *Table) Head(n int) *Table { return t.Take(Sequence(min(n, t.Len()))) }
+
+// SortKey is a column to order rows by.
+type SortKey struct {
+	Column     Column
+	Descending bool
+}
+
+// SortedBy returns the rows ordered by the keys. Ties keep their order; missing values go last.
+func (t *Table) SortedBy(keys ...SortKey) *Table {
+	rows := Sequence(t.Len())
+	slices.SortFunc(rows, func(a, b int) int {
+		for i := range keys {
+			if order := keys[i].compare(a, b); order != 0 {
+				return order
+			}
+		}
+		return a - b
+	})
+	return t.Take(rows)
+}
+
+func (k *SortKey) compare(a, b int) int {
+	var order int
+	if k.Column.typ == TextType {
+		order = cmp.Compare(k.Column.texts[a], k.Column.texts[b])
+	} else {
+		order = cmp.Compare(k.Column.numbers[a], k.Column.numbers[b])
+	}
+	// A missing value compares as the smallest, so it goes last by reversing too.
+	if k.Descending || k.Column.IsMissing(a) || k.Column.IsMissing(b) {
+		return -order
+	}
+	return order
+}
+
+// Sequence returns 0, 1, ... n-1: every row or column of something.
+func Sequence(n int) []int {
+	sequence := make([]int, max(n, 0))
+	for i := range sequence {
+		sequence[i] = i
+	}
+	return sequence
+}
