@@ -1,0 +1,54 @@
+package magic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"genebook/display"
+)
+
+// ErrInterrupted is the cause of an [Error] when the user stopped the cell.
+var ErrInterrupted = errors.New("interrupted; earlier values are kept")
+
+// Error says which line of a cell failed, and why.
+type Error struct {
+	Line   int    // from 1
+	Source string // the line's text; the session fills it in
+	Cause  error
+}
+
+func (e *Error) Error() string { return display.Printable(fmt.Sprintf("line %d: %v", e.Line, e.Cause)) }
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Name is the kind of error, as Jupyter shows it.
+func (e *Error) Name() string {
+	if errors.Is(e, ErrInterrupted) {
+		return "Interrupted"
+	}
+	return "Error"
+}
+
+// Traceback returns the lines to show: the cause, then the line that it is about.
+func (e *Error) Traceback() []string {
+	const longestSource = 200
+	source := display.Printable(fmt.Sprintf("%.*s", longestSource, e.Source))
+	return append(strings.Split(e.Name()+" in "+e.Error(), "\n"), fmt.Sprintf("%5d | %s", e.Line, source))
+}
+
+// located returns err as an [*Error] of the cell, at the given line unless it names its own.
+func located(ctx context.Context, err error, code string, line int) *Error {
+	failure := Error{Line: line, Cause: err}
+	if known, ok := errors.AsType[*Error](err); ok {
+		failure = *known
+	}
+	if ctx.Err() != nil {
+		failure.Cause = ErrInterrupted
+	}
+	if lines := strings.Split(code, "\n"); failure.Line >= 1 && failure.Line <= len(lines) {
+		failure.Source = strings.TrimSpace(lines[failure.Line-1])
+	}
+	return &failure
+}

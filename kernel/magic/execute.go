@@ -1,0 +1,269 @@
+package magic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"genebook/display"
+)
+
+// LongestCell is the most bytes that a cell may have.
+const LongestCell = 4 << 20
+
+// Cell is a running cell: its session, and where its outputs go.
+type Cell struct {
+	Session  *Session
+	Frontend Frontend
+}
+
+// Execute runs a cell up to its first error, which is an [*Error].
+// The line that fails or is interrupted binds nothing.
+func (s *Session) Execute(ctx context.Context, code string, frontend Frontend) error {
+	if len(code) > LongestCell {
+		return &Error{Line: 1, Cause: fmt.Errorf("a cell may have at most %d MB; put data in a file", LongestCell>>20)}
+	}
+	cell := &Cell{Session: s, Frontend: frontend}
+	for statements := parseCell(code); len(statements) > 0; {
+		first, start := statements[0], time.Now()
+		taken, err := 1, ctx.Err()
+		switch {
+		case err != nil:
+		case first.command != "":
+			err = cell.runMagic(ctx, first)
+		case s.isPlain(first):
+			err = cell.runPlain(ctx, first)
+		default:
+			taken, err = cell.runGo(ctx, statements)
+		}
+		if err != nil {
+			return located(ctx, err, code, first.line)
+		}
+		if first.timed {
+			frontend.Stream("stdout", fmt.Sprintf("wall: %.3f s\n", time.Since(start).Seconds()))
+		}
+		statements = statements[taken:]
+	}
+	return nil
+}
+
+// isPlain reports whether a line sets a parameter, or names a value, and so needs no Go.
+func (s *Session) isPlain(line statement) bool {
+	path := line.text
+	if line.target != "" {
+		if s.goDeclares(line.target) || line.target == "_" {
+			return false
+		}
+		path = line.rest
+	}
+	if _, literal := parseLiteral(path); literal {
+		return line.target != ""
+	}
+	root := path[:len(path)-len(strings.TrimLeftFunc(path, isNameRune))]
+	_, bound := s.Lookup(root)
+	switch {
+	case s.goDeclares(root) || token.IsKeyword(root) && !line.tight:
+		return false
+	case !pathPattern.MatchString(path):
+		return line.tight && !bound
+	}
+	// A capital after a dot is a Go field or a package's name: x.Genes, math.Pi.
+	return line.tight && !bound || !slices.ContainsFunc(strings.Split(path, ".")[1:], token.IsExported)
+}
+
+func (s *Session) goDeclares(name string) bool {
+	return s.interpreter != nil && s.interpreter.Declares(name)
+}
+
+func (c *Cell) runPlain(ctx context.Context, line statement) error {
+	if line.target == "" {
+		binding, err := c.Session.Resolve(line.text)
+		if err != nil {
+			return err
+		}
+		return c.Show(ctx, binding)
+	}
+	binding, err := c.Session.rightHandSide(line)
+	if err != nil {
+		return err
+	}
+	binding.Name = line.target
+	c.Session.Bind(binding)
+	return nil
+}
+
+func (s *Session) rightHandSide(line statement) (Binding, error) {
+	if scalar, ok := parseLiteral(line.rest); ok {
+		return Binding{Value: scalar}, nil
+	}
+	binding, err := s.Resolve(line.rest)
+	if err == nil || !line.tight {
+		return binding, err
+	}
+	words, err := splitWords(line.rest, s.wordFor)
+	if err != nil || len(words) == 0 {
+		return Binding{Value: Text("")}, err
+	}
+	return Binding{Value: Text(words[0].text)}, nil
+}
+
+// runGo runs the Go at the start of statements, and returns how many it took. Go goes on
+// to the next magic, so that a function can use one that is declared below it.
+func (c *Cell) runGo(ctx context.Context, statements []statement) (int, error) {
+	first := statements[0]
+	var code strings.Builder
+	taken, line, hasCode := 0, first.line, false
+	for _, next := range statements {
+		if taken > 0 && (first.timed || next.timed || next.command != "" || !hasCode || c.Session.endsGo(next)) {
+			break
+		}
+		code.WriteString(strings.Repeat("\n", next.line-line) + next.text)
+		line = next.line + strings.Count(next.text, "\n")
+		hasCode = hasCode || !strings.HasPrefix(next.text, "//")
+		taken++
+	}
+	switch {
+	case !hasCode:
+		return taken, nil
+	case c.Session.interpreter == nil:
+		return taken, errors.New("this is not a magic, a parameter or a name, and this kernel runs no Go")
+	}
+	return taken, c.Session.interpreter.Run(ctx, c, code.String(), first.line)
+}
+
+// endsGo reports whether a line amid Go shows a value of the workspace, as a magic would.
+func (s *Session) endsGo(line statement) bool {
+	_, err := s.Resolve(line.text)
+	return err == nil && s.isPlain(line)
+}
+
+func (c *Cell) runMagic(ctx context.Context, line statement) error {
+	command, err := c.Session.Command(line.command)
+	if err != nil {
+		return err
+	}
+	if token.IsKeyword(line.target) {
+		return fmt.Errorf("%q is a word of Go, and cannot name a variable", line.target)
+	}
+	result, err := c.invoke(ctx, command, line)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%%%s: %w", command.Name, err)
+	case result.Value == nil && line.target != "":
+		return fmt.Errorf("%%%s gives no value to assign", command.Name)
+	}
+	if entry, ok := result.Value.(JournalEntry); ok {
+		c.Session.remember(entry)
+	}
+	if line.target != "" {
+		c.Session.Bind(result)
+	}
+	return nil
+}
+
+// invoke runs a command and shows its result.
+func (c *Cell) invoke(ctx context.Context, command Command, line statement) (Binding, error) {
+	words, err := splitWords(line.rest, c.Session.wordFor)
+	if err != nil {
+		return Binding{}, err
+	}
+	result := Binding{Name: line.target}
+	var items []Item
+	err = c.guard(ctx, func(ctx context.Context) error {
+		call := &Call{session: c.Session, given: map[string]bool{}, step: Step{Command: command.Name, Variable: line.target}}
+		runner := command.New()
+		if err := call.bind(command, runner, words); err != nil {
+			return err
+		}
+		value, err := runner.Run(context.WithValue(ctx, callKey{}, call), call)
+		if err != nil {
+			return err
+		}
+		if pointer := reflect.ValueOf(value); pointer.Kind() != reflect.Pointer || !pointer.IsNil() {
+			result.Value = value
+		}
+		step := call.step // a copy, so that the history does not keep the call's inputs alive
+		if step.Citations == nil {
+			step.Citations = command.Citations
+		}
+		result.History = &step
+		items, err = c.report(ctx, result)
+		return err
+	})
+	if err != nil {
+		return Binding{}, err
+	}
+	if recorder, ok := c.Frontend.(StepRecorder); ok {
+		recorder.RecordStep(result.History)
+	}
+	c.display(items)
+	return result, nil
+}
+
+// StepRecorder is a [Frontend] that wants every finished step, whether or not it showed anything.
+type StepRecorder interface {
+	RecordStep(step *Step)
+}
+
+// report renders a command's notes and cautions, with the summary of an assigned result or
+// the whole of a bare one.
+func (c *Cell) report(ctx context.Context, result Binding) ([]Item, error) {
+	var lines []string
+	if result.Name != "" && result.Value != nil {
+		lines = append(lines, result.Name+": "+result.Value.Summary())
+	}
+	var outputs []display.Output
+	if lines = append(lines, result.History.Notes...); len(lines) > 0 {
+		outputs = append(outputs, display.Note{Text: strings.Join(lines, "\n")})
+	}
+	for _, caution := range result.History.Cautions {
+		outputs = append(outputs, display.Note{Text: caution, Caution: true})
+	}
+	if result.Name == "" && result.Value != nil {
+		shown, err := result.Value.Show(ctx)
+		if err != nil {
+			return nil, err
+		}
+		outputs = append(outputs, shown...)
+	}
+	return c.render(ctx, result, outputs)
+}
+
+// Show shows a value in full.
+func (c *Cell) Show(ctx context.Context, binding Binding) error {
+	var items []Item
+	err := c.guard(ctx, func(ctx context.Context) error {
+		outputs, err := binding.Value.Show(ctx)
+		if err == nil {
+			items, err = c.render(ctx, binding, outputs)
+		}
+		return err
+	})
+	if err == nil {
+		c.display(items)
+	}
+	return err
+}
+
+func (c *Cell) render(ctx context.Context, from Binding, outputs []display.Output) ([]Item, error) {
+	items := make([]Item, len(outputs))
+	for i, output := range outputs {
+		bundle, err := output.Render(ctx, c.Session.Settings())
+		if err != nil {
+			return nil, err
+		}
+		items[i] = Item{Bundle: bundle, Output: output, From: from}
+	}
+	return items, nil
+}
+
+func (c *Cell) display(items []Item) {
+	for _, item := range items {
+		c.Frontend.Display(item)
+	}
+}

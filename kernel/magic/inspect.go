@@ -1,0 +1,61 @@
+package magic
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Inspect describes the value at the cursor, or else the command of its line.
+// It returns "" if there is neither. The offset is in bytes.
+func (s *Session) Inspect(code string, cursor int) string {
+	cursor = min(max(cursor, 0), len(code))
+	end := len(code) - len(strings.TrimLeftFunc(code[cursor:], isNameRune))
+	path := trailing(code[:end], isPathRune)
+	if binding, err := s.Resolve(path); err == nil && !strings.HasSuffix(code[:end], "%"+path) {
+		return describe(binding)
+	}
+	if line, ok := magicAt(code[:end] + " "); ok {
+		if command, err := s.Command(line.command); err == nil {
+			return command.Help()
+		}
+	} else if s.interpreter != nil {
+		return s.interpreter.Inspect(s, code, cursor)
+	}
+	return ""
+}
+
+func describe(binding Binding) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "%s: %s", binding.Name, binding.Value.Summary())
+	if parts := partNames(binding.Value); len(parts) > 0 {
+		page.WriteString("\n" + wrap("Parts: "+strings.Join(parts, ", "), ""))
+	}
+	if pictures := pictureNames(binding.Value); len(pictures) > 0 {
+		page.WriteString("\nPictures: " + strings.Join(pictures, ", "))
+	}
+	if binding.History != nil {
+		page.WriteString("\nHistory:")
+		for _, step := range Lineage(binding.History) {
+			page.WriteString("\n    " + step.String())
+		}
+	}
+	return page.String()
+}
+
+// String returns the step as a line with the settings that the user gave.
+func (s *Step) String() string {
+	line := "%" + s.Command
+	if s.Variable != "" {
+		line = s.Variable + " = " + line
+	}
+	for _, setting := range s.Settings {
+		switch {
+		case setting.Default:
+		case strings.HasPrefix(setting.Name, "--"):
+			line += " " + setting.Name + "=" + Quote(setting.Value)
+		default:
+			line += " " + setting.Value
+		}
+	}
+	return line
+}

@@ -1,0 +1,111 @@
+package magic
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// word is one word of a magic's line, after quotes and $names are resolved.
+type word struct {
+	text string
+	// option is set only for dashes that were typed bare, so inserted text is never an option.
+	option bool
+}
+
+// Quote returns text as one word of a magic's line.
+func Quote(text string) string {
+	plain := func(r rune) bool { return isNameRune(r) || strings.ContainsRune(".-/:,+", r) }
+	if text != "" && !strings.HasPrefix(text, "--") && !strings.HasPrefix(text, "//") &&
+		!strings.ContainsFunc(text, func(r rune) bool { return !plain(r) }) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// splitWords splits a line as a shell would. lookup gives the text for $name.
+func splitWords(line string, lookup func(name string) (string, error)) ([]word, error) {
+	// The shell's other expansions nest, and so would let a line exhaust the parser's stack.
+	if strings.Count(line, "(")+strings.Count(line, "{")+strings.Count(line, "[") > mostBrackets {
+		return nil, fmt.Errorf("a line may have at most %d brackets", mostBrackets)
+	}
+	var words []word
+	for parsed, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
+		if problem, ok := errors.AsType[syntax.ParseError](err); ok {
+			if problem.Incomplete {
+				return nil, errors.New("a quote or bracket is not closed")
+			}
+			return nil, fmt.Errorf("%s; put single quotes around a condition or other text with < > & | ( ) ;", problem.Text)
+		} else if err != nil {
+			return nil, err
+		}
+		var text strings.Builder
+		if err := expand(&text, parsed.Parts, false, lookup); err != nil {
+			return nil, err
+		}
+		first, bare := parsed.Parts[0].(*syntax.Lit)
+		words = append(words, word{text: text.String(), option: bare && strings.HasPrefix(first.Value, "--")})
+	}
+	return words, nil
+}
+
+const mostBrackets = 2000
+
+func expand(text *strings.Builder, parts []syntax.WordPart, quoted bool, lookup func(string) (string, error)) error {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			unescape(text, part.Value, quoted)
+		case *syntax.SglQuoted:
+			text.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			if err := expand(text, part.Parts, true, lookup); err != nil {
+				return err
+			}
+		case *syntax.ParamExp:
+			if part.Param == nil || int(part.End().Offset()-part.Pos().Offset()) > len("${}"+part.Param.Value) {
+				return errors.New("only $name and ${name} are expanded")
+			}
+			value, err := lookup(part.Param.Value)
+			if err != nil {
+				return err
+			}
+			text.WriteString(value)
+		default:
+			return errors.New("a line runs no shell commands; put single quotes around text with ` or $(")
+		}
+	}
+	return nil
+}
+
+// unescape removes backslashes as POSIX does: within double quotes, only before $ ` " and \.
+func unescape(text *strings.Builder, literal string, quoted bool) {
+	for i := 0; i < len(literal); i++ {
+		if literal[i] == '\\' && i+1 < len(literal) && (!quoted || strings.IndexByte("$`\"\\", literal[i+1]) >= 0) {
+			i++
+		}
+		text.WriteByte(literal[i])
+	}
+}
+
+// withoutComment cuts a magic's line at a # or // that starts a word outside quotes.
+// It also returns the quote that is open at the end, or 0, given the one open at the start.
+func withoutComment(line string, quote byte) (string, byte) {
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '\\' && quote != '\'':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '\'' || c == '"':
+			quote = c
+		case (i == 0 || line[i-1] == ' ' || line[i-1] == '\t') && (c == '#' || strings.HasPrefix(line[i:], "//")):
+			return line[:i], 0
+		}
+	}
+	return line, quote
+}
