@@ -1,0 +1,54 @@
+package bio
+
+import (
+	"fmt"
+	"slices"
+
+	"genebook/display/suggest"
+)
+
+// Contrast names two groups of samples. Every effect is case minus control.
+// Commands embed it, so that these options read the same everywhere.
+type Contrast struct {
+	By      string `option:"by" required:"" complete:"column" help:"column of the sample table that holds the groups"`
+	Case    string `option:"case" required:"" help:"the group of interest; effects are case minus control"`
+	Control string `option:"control" required:"" help:"the group to compare it with"`
+}
+
+// Split returns the samples of each group. Samples of other groups are in neither.
+func (c Contrast) Split(d *Dataset) (cases, controls []int, err error) {
+	if c.Case == c.Control {
+		return nil, nil, fmt.Errorf("--case and --control are both %q", c.Case)
+	}
+	if cases, err = d.Group(c.By, c.Case); err != nil {
+		return nil, nil, err
+	}
+	controls, err = d.Group(c.By, c.Control)
+	return cases, controls, err
+}
+
+// Group returns the samples that have the value in a column of the sample table.
+// That none has it is an error.
+func (d *Dataset) Group(by, value string) ([]int, error) {
+	column, err := d.Samples.Column(by)
+	if err != nil {
+		return nil, fmt.Errorf("the sample table has %w", err)
+	}
+	levels, index := column.Levels()
+	level := slices.Index(levels, value)
+	if level < 0 {
+		return nil, fmt.Errorf("column %q has %w", by, suggest.Unknown("group", value, levels))
+	}
+	var samples []int
+	for sample, at := range index {
+		if at == level {
+			samples = append(samples, sample)
+		}
+	}
+	return samples, nil
+}
+
+// LabelsUsed returns the fact that a command looked at a column for the given samples.
+func (d *Dataset) LabelsUsed(command, column string, samples ...[]int) LabelsUsed {
+	return LabelsUsed{Command: command, Column: column, Arrays: d.OriginsOf(slices.Concat(samples...))}
+}

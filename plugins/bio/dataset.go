@@ -1,0 +1,215 @@
+// Package bio holds the values that plugins exchange, and the facts that their histories record.
+//
+// A value's fields are exported for reading. Nothing changes a value once it is made:
+// a step copies the struct and replaces the fields that differ.
+package bio
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+)
+
+// Scale says what a dataset's numbers are.
+type Scale string
+
+// The scales.
+const (
+	Linear   Scale = "linear"    // intensities
+	Log2     Scale = "log2"      // log2 intensities
+	LogRatio Scale = "log-ratio" // log2 ratios of two channels, or to a reference
+	Counts   Scale = "counts"    // reads
+	ZScore   Scale = "z-score"   // standardised logs; differences are not fold changes
+)
+
+// IsLog reports whether differences and correlations are meaningful on the scale.
+func (s Scale) IsLog() bool { return s == Log2 || s == LogRatio || s == ZScore }
+
+// Dataset is a matrix of genes by samples, with what is known of both.
+type Dataset struct {
+	Name    string         // the accession or file name
+	Genes   []string       // the rows' identifiers
+	Samples *display.Table // a row for each sample; the first column is sample
+	Values  []float64      // row after row; NaN is missing
+
+	Scale    Scale
+	Evidence string // why the scale is believed, if it was not stated
+
+	Platform string
+	Organism string
+	// Features, if not nil, has a row for each gene, with id first: symbols, descriptions.
+	Features *display.Table
+	// Extras are further parts, such as a series' own metadata and clinical tables.
+	Extras []Extra
+	// Origins holds, for each sample, the arrays that it was made from.
+	Origins [][]Origin
+}
+
+// Extra is a table that came with a dataset.
+type Extra struct {
+	Name  string
+	Table *display.Table
+}
+
+// NewDataset returns a dataset of newly read values, which it keeps without copying.
+func NewDataset(name string, genes, samples []string, values []float64, scale Scale) (*Dataset, error) {
+	d := &Dataset{
+		Name: name, Genes: genes, Values: values, Scale: scale,
+		Samples: display.MustTable(display.Texts("sample", samples)),
+		Origins: make([][]Origin, len(samples)),
+	}
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
+	d.Origins = originsOf(samples, values)
+	return d, nil
+}
+
+// Check reports whether the fields agree with each other.
+func (d *Dataset) Check() error {
+	if d.Samples == nil || slices.Index(d.Samples.Names(), "sample") != 0 {
+		return errors.New("a dataset's sample table must start with the column sample")
+	}
+	genes, samples := d.Dims()
+	switch {
+	case genes == 0 || samples == 0:
+		return fmt.Errorf("a dataset needs genes and samples, and this has %s", d.size())
+	case len(d.Values) != genes*samples:
+		return fmt.Errorf("%s need %d values, not %d", d.size(), genes*samples, len(d.Values))
+	case len(d.Origins) != samples:
+		return fmt.Errorf("%d samples have %d origins; make a dataset with bio.NewDataset", samples, len(d.Origins))
+	case d.Features != nil && d.Features.Len() != genes:
+		return fmt.Errorf("%d genes have %d rows of features", genes, d.Features.Len())
+	case !d.Scale.IsLog() && d.Scale != Linear && d.Scale != Counts:
+		return fmt.Errorf("%q is not a scale", d.Scale)
+	}
+	if name, ok := Repeated(d.SampleNames()); ok {
+		return fmt.Errorf("two samples are named %q", name)
+	}
+	return nil
+}
+
+// Dims returns the numbers of genes and samples.
+func (d *Dataset) Dims() (genes, samples int) { return len(d.Genes), d.Samples.Len() }
+
+// Row returns a gene's values. It is a view: do not change it.
+func (d *Dataset) Row(gene int) []float64 {
+	n := len(d.Values) / len(d.Genes)
+	return d.Values[gene*n : (gene+1)*n : (gene+1)*n]
+}
+
+// Column returns a copy of a sample's values.
+func (d *Dataset) Column(sample int) []float64 {
+	genes, samples := d.Dims()
+	column := make([]float64, genes)
+	for gene := range column {
+		column[gene] = d.Values[gene*samples+sample]
+	}
+	return column
+}
+
+// SampleNames returns the samples' names in order.
+func (d *Dataset) SampleNames() []string { return d.Samples.Columns()[0].Texts() }
+
+// IDs returns the rows' identifiers.
+func (d *Dataset) IDs() ([]string, error) { return d.Genes, nil }
+
+// Missing counts the missing values.
+func (d *Dataset) Missing() int {
+	missing := 0
+	for _, value := range d.Values {
+		if math.IsNaN(value) {
+			missing++
+		}
+	}
+	return missing
+}
+
+// RequireLog refuses a dataset whose values a method would wrongly treat as logs.
+func (d *Dataset) RequireLog() error {
+	if d.Scale.IsLog() {
+		return nil
+	}
+	what, evidence := "linear intensities", ""
+	if d.Scale == Counts {
+		what = "read counts"
+	}
+	if d.Evidence != "" {
+		evidence = " (" + d.Evidence + ")"
+	}
+	return fmt.Errorf("the values are %s%s, and this needs logs: run %%log2 first, or load with --scale if that is wrong", what, evidence)
+}
+
+// WithValues returns the dataset with other values of the same shape.
+func (d *Dataset) WithValues(values []float64) *Dataset {
+	changed := *d
+	changed.Values = values
+	return &changed
+}
+
+// TakeGenes returns the given rows in order.
+func (d *Dataset) TakeGenes(rows []int) *Dataset {
+	taken := d.WithValues(make([]float64, 0, len(rows)*d.Samples.Len()))
+	taken.Genes = make([]string, len(rows))
+	for i, row := range rows {
+		taken.Genes[i] = d.Genes[row]
+		taken.Values = append(taken.Values, d.Row(row)...)
+	}
+	if d.Features != nil {
+		taken.Features = d.Features.Take(rows)
+	}
+	return taken
+}
+
+// TakeSamples returns the given columns in order.
+func (d *Dataset) TakeSamples(columns []int) *Dataset {
+	taken := d.WithValues(make([]float64, 0, len(d.Genes)*len(columns)))
+	for gene := range d.Genes {
+		row := d.Row(gene)
+		for _, column := range columns {
+			taken.Values = append(taken.Values, row[column])
+		}
+	}
+	taken.Samples = d.Samples.Take(columns)
+	taken.Origins = make([][]Origin, len(columns))
+	for i, column := range columns {
+		taken.Origins[i] = d.Origins[column]
+	}
+	return taken
+}
+
+// Kind names the type for users.
+func (*Dataset) Kind() string { return "dataset" }
+
+// Summary gives the size and the scale.
+func (d *Dataset) Summary() string { return fmt.Sprintf("dataset of %s, %s scale", d.size(), d.Scale) }
+
+func (d *Dataset) size() string {
+	genes, samples := d.Dims()
+	return display.Count(genes, "gene") + " by " + display.Count(samples, "sample")
+}
+
+// ColumnNames returns the columns of the sample table, which options such as --by name.
+func (d *Dataset) ColumnNames() []string { return d.Samples.Names() }
+
+// Parts gives samples, genes, values and the extras.
+func (d *Dataset) Parts() []magic.Part {
+	parts := []magic.Part{
+		magic.PartOf("samples", d.Samples),
+		{Name: "genes", Get: func() magic.Value {
+			if d.Features != nil {
+				return d.Features
+			}
+			return display.MustTable(display.Texts("id", d.Genes))
+		}},
+		{Name: "values", Get: func() magic.Value { return d.valueTable() }},
+	}
+	for _, extra := range d.Extras {
+		parts = append(parts, magic.PartOf(extra.Name, extra.Table))
+	}
+	return parts
+}

@@ -1,0 +1,49 @@
+package bio
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"genebook/display"
+)
+
+const (
+	previewGenes   = 5
+	previewSamples = 8
+)
+
+// Show shows the first values and the sample table.
+func (d *Dataset) Show(context.Context) ([]display.Output, error) {
+	genes, samples := d.Dims()
+	corner := d.TakeGenes(display.Sequence(min(genes, previewGenes))).TakeSamples(display.Sequence(min(samples, previewSamples)))
+	heading := d.Summary()
+	if d.Name != "" {
+		heading = d.Name + ": " + heading
+	}
+	return []display.Output{
+		display.Note{Text: heading},
+		corner.valueTable().WithCaption("First values"),
+		d.Samples.WithCaption("Samples"),
+	}, nil
+}
+
+func (d *Dataset) valueTable() *display.Table {
+	names, key := d.SampleNames(), "id"
+	for slices.Contains(names, key) {
+		key += "_"
+	}
+	columns := []display.Column{display.Texts(key, d.Genes)}
+	for sample, name := range names {
+		columns = append(columns, display.Numbers(name, d.Column(sample)))
+	}
+	return display.MustTable(columns...)
+}
+
+// Formats lists the file formats of a dataset: those of a table.
+func (d *Dataset) Formats() []string { return d.Samples.Formats() }
+
+// Save writes the values, with the genes in a first column id.
+func (d *Dataset) Save(ctx context.Context, w io.Writer, format string) error {
+	return d.valueTable().Save(ctx, w, format)
+}

@@ -1,0 +1,92 @@
+package bio
+
+import (
+	"context"
+	"fmt"
+
+	"genebook/display"
+	"genebook/display/suggest"
+	"genebook/kernel/magic"
+)
+
+// Genes is any value that will do where genes are wanted: a gene list, a table with a column
+// id, a dataset, a module or a graph.
+type Genes interface {
+	magic.Value
+	// IDs returns the identifiers in order, perhaps with repeats. Do not change them.
+	IDs() ([]string, error)
+}
+
+// GeneIDs returns the distinct identifiers in order.
+func GeneIDs(genes Genes) ([]string, error) {
+	ids, err := genes.IDs()
+	if err != nil {
+		return nil, fmt.Errorf("genes are wanted, and the %s has %w", genes.Kind(), err)
+	}
+	return Distinct(ids), nil
+}
+
+// GeneList is distinct genes in an order.
+type GeneList struct {
+	Genes []string
+}
+
+// NewGeneList returns the distinct identifiers as a list.
+func NewGeneList(ids []string) *GeneList { return &GeneList{Genes: Distinct(ids)} }
+
+// Kind names the type for users.
+func (*GeneList) Kind() string { return "gene list" }
+
+// Summary gives the count and the first genes.
+func (l *GeneList) Summary() string { return l.listing(8) }
+
+// Show lists the genes, up to a few hundred.
+func (l *GeneList) Show(context.Context) ([]display.Output, error) {
+	return []display.Output{display.Note{Text: l.listing(300)}}, nil
+}
+
+func (l *GeneList) listing(most int) string {
+	if len(l.Genes) == 0 {
+		return "no genes"
+	}
+	return display.Count(len(l.Genes), "gene") + ": " + suggest.Some(l.Genes, most)
+}
+
+// IDs returns the genes.
+func (l *GeneList) IDs() ([]string, error) { return l.Genes, nil }
+
+// Table returns the genes as a column id.
+func (l *GeneList) Table() *display.Table { return display.MustTable(display.Texts("id", l.Genes)) }
+
+// Distinct returns each identifier once, in order of appearance, without empty ones.
+func Distinct(ids []string) []string {
+	seen := make(map[string]bool, len(ids))
+	var distinct []string
+	for _, id := range ids {
+		if id != "" && !seen[id] {
+			seen[id] = true
+			distinct = append(distinct, id)
+		}
+	}
+	return distinct
+}
+
+// Repeated returns the first identifier that stands twice.
+func Repeated(ids []string) (string, bool) {
+	index := Index(ids)
+	for i, id := range ids {
+		if index[id] != i {
+			return id, true
+		}
+	}
+	return "", false
+}
+
+// Index maps each identifier to its first position.
+func Index(ids []string) map[string]int {
+	index := make(map[string]int, len(ids))
+	for i := len(ids) - 1; i >= 0; i-- {
+		index[ids[i]] = i
+	}
+	return index
+}

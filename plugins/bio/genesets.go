@@ -1,0 +1,73 @@
+package bio
+
+import (
+	"context"
+	"strings"
+
+	"genebook/display"
+)
+
+// GeneSet is a pathway, a term or a module, with its distinct genes.
+type GeneSet struct {
+	ID    string
+	Name  string
+	Genes []string
+	Depth int // steps below the root of an ontology, which has 1; 0 for other sets
+}
+
+// GeneSets is a collection of sets.
+type GeneSets struct {
+	Name    string
+	Release string
+	Sets    []GeneSet
+}
+
+// Sets is any value that will do where gene sets are wanted.
+type Sets interface {
+	Genes
+	GeneSets() *GeneSets
+}
+
+// GeneSets makes a collection [Sets].
+func (s *GeneSets) GeneSets() *GeneSets { return s }
+
+// Kind names the type for users.
+func (*GeneSets) Kind() string { return "gene sets" }
+
+// Summary gives the numbers of sets and genes.
+func (s *GeneSets) Summary() string {
+	genes, _ := s.IDs()
+	summary := display.Count(len(s.Sets), "gene set") + " of " + display.Count(len(genes), "gene")
+	if origin := strings.TrimSpace(s.Name + " " + s.Release); origin != "" {
+		summary += " (" + origin + ")"
+	}
+	return summary
+}
+
+// Show shows the sets as a table.
+func (s *GeneSets) Show(context.Context) ([]display.Output, error) {
+	return []display.Output{s.Table()}, nil
+}
+
+// IDs returns the genes that are in any set.
+func (s *GeneSets) IDs() ([]string, error) {
+	var genes []string
+	for _, set := range s.Sets {
+		genes = append(genes, set.Genes...)
+	}
+	return Distinct(genes), nil
+}
+
+// Table has a row for each set: id, name, size and genes.
+func (s *GeneSets) Table() *display.Table {
+	n := len(s.Sets)
+	ids, names, genes, sizes := make([]string, n), make([]string, n), make([]string, n), make([]int, n)
+	for i, set := range s.Sets {
+		ids[i], names[i], sizes[i], genes[i] = set.ID, set.Name, len(set.Genes), strings.Join(set.Genes, GeneSeparator)
+	}
+	return display.MustTable(display.Texts("id", ids), display.Texts("name", names),
+		display.Integers("size", sizes), display.Texts("genes", genes))
+}
+
+// GeneSeparator joins the genes in one cell of a table's column genes.
+const GeneSeparator = ", "

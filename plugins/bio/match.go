@@ -1,0 +1,81 @@
+package bio
+
+import (
+	"fmt"
+	"strings"
+
+	"genebook/display"
+	"genebook/display/suggest"
+)
+
+// Match says where wanted genes stand among known ones.
+type Match struct {
+	Rows    []int    // positions among the known genes, in the wanted order, each once
+	Missing []string // wanted genes that are not known
+	Recased int      // how many were found only in another letter case
+}
+
+// MatchGenes finds wanted genes among known ones: as spelled, or else in another letter case
+// if that is unambiguous. Every row of a repeated identifier is found. That none is found is
+// an error, which names the known genes by where, such as "the dataset".
+func MatchGenes(wanted, known []string, where string) (Match, error) {
+	wanted = Distinct(wanted)
+	if len(wanted) == 0 {
+		return Match{}, fmt.Errorf("there are no genes to look up in %s: the list is empty", where)
+	}
+	rows := make(map[string][]int, len(known))
+	for row, id := range known {
+		rows[id] = append(rows[id], row)
+	}
+	var match Match
+	var spellings map[string]string
+	taken := map[string]bool{}
+	for _, id := range wanted {
+		spelling := id
+		if rows[id] == nil {
+			if spellings == nil {
+				spellings = spellingsOf(known)
+			}
+			if spelling = spellings[strings.ToUpper(id)]; spelling == "" {
+				match.Missing = append(match.Missing, id)
+				continue
+			}
+			match.Recased++
+		}
+		if !taken[spelling] {
+			taken[spelling] = true
+			match.Rows = append(match.Rows, rows[spelling]...)
+		}
+	}
+	if len(match.Rows) == 0 {
+		return match, fmt.Errorf("none of the genes (%s) is in %s, which has %s; check the species and the kind of identifier (%%annotate maps to symbols)",
+			suggest.Some(wanted, 3), where, suggest.Some(known, 3))
+	}
+	return match, nil
+}
+
+// spellingsOf maps upper case to the one known spelling, or to "" if there are several.
+func spellingsOf(known []string) map[string]string {
+	spellings := make(map[string]string, len(known))
+	for _, id := range known {
+		upper := strings.ToUpper(id)
+		if other, seen := spellings[upper]; seen && other != id {
+			id = ""
+		}
+		spellings[upper] = id
+	}
+	return spellings
+}
+
+// Report words what was lost or respelled; "" if nothing was.
+func (m Match) Report(where string) string {
+	var sentences []string
+	if len(m.Missing) > 0 {
+		sentences = append(sentences, fmt.Sprintf("%s not in %s: %s.",
+			display.Count(len(m.Missing), "gene"), where, suggest.Some(m.Missing, 5)))
+	}
+	if m.Recased > 0 {
+		sentences = append(sentences, display.Count(m.Recased, "gene")+" matched in another letter case.")
+	}
+	return strings.Join(sentences, " ")
+}

@@ -1,0 +1,61 @@
+package bio
+
+import (
+	"math"
+	"regexp"
+)
+
+// Origin identifies an array as it was first read, whatever is done to its values later.
+type Origin struct {
+	Name        string
+	Fingerprint uint64 // of its values, in any order
+}
+
+func originsOf(samples []string, values []float64) [][]Origin {
+	sums := make([]uint64, len(samples))
+	for ; len(values) > 0; values = values[len(sums):] {
+		for sample, value := range values[:len(sums)] {
+			bits := math.Float64bits(value)
+			bits = (bits ^ bits>>32) * 0x9e3779b97f4a7c15
+			sums[sample] += bits ^ bits>>29
+		}
+	}
+	origins := make([][]Origin, len(samples))
+	for sample, name := range samples {
+		origins[sample] = []Origin{{Name: name, Fingerprint: sums[sample]}}
+	}
+	return origins
+}
+
+// archiveName finds the accessions that name one sample everywhere, unlike S1 or control_2.
+var archiveName = regexp.MustCompile(`^(GSM\d+|[SED]R[RXS]\d{6,}|SAM[NED][AG]?\d+|TCGA-\w\w-\w{4}-\d\d)`)
+
+// SamplesFrom returns the samples of d made from any of the arrays: those that had the same
+// values when read, or that bear the same archive accession.
+func (d *Dataset) SamplesFrom(arrays []Origin) []int {
+	fingerprints, accessions := map[uint64]bool{}, map[string]bool{}
+	for _, array := range arrays {
+		fingerprints[array.Fingerprint] = true
+		accessions[archiveName.FindString(array.Name)] = true
+	}
+	delete(accessions, "")
+	var samples []int
+	for sample, origins := range d.Origins {
+		for _, origin := range origins {
+			if fingerprints[origin.Fingerprint] || accessions[archiveName.FindString(origin.Name)] {
+				samples = append(samples, sample)
+				break
+			}
+		}
+	}
+	return samples
+}
+
+// OriginsOf returns the arrays that the given samples were made from.
+func (d *Dataset) OriginsOf(samples []int) []Origin {
+	var arrays []Origin
+	for _, sample := range samples {
+		arrays = append(arrays, d.Origins[sample]...)
+	}
+	return arrays
+}

@@ -1,0 +1,6 @@
+package ontology
+
+import "genebook/kernel/magic"
+
+// Commands returns the package's magics.
+func Commands() []magic.Command { return nil }
