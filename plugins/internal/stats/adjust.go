@@ -1,0 +1,50 @@
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+// BH returns Benjamini and Hochberg's adjusted p-values. As in every adjustment here, NaN stays
+// NaN and does not count as a test.
+func BH(p []float64) []float64 { return stepUp(p, 1) }
+
+// BY returns Benjamini and Yekutieli's adjusted p-values.
+func BY(p []float64) []float64 {
+	harmonic := 0.0
+	for k := Count(p); k > 0; k-- {
+		harmonic += 1 / float64(k)
+	}
+	return stepUp(p, harmonic)
+}
+
+func stepUp(p []float64, factor float64) []float64 {
+	adjusted, order, n := slices.Clone(p), Order(p), Count(p)
+	least := 1.0
+	for rank := n; rank > 0; rank-- {
+		i := order[rank-1]
+		least = min(least, factor*float64(n)/float64(rank)*p[i])
+		adjusted[i] = least
+	}
+	return adjusted
+}
+
+// Holm returns Holm's adjusted p-values.
+func Holm(p []float64) []float64 {
+	adjusted, n := slices.Clone(p), Count(p)
+	most := 0.0
+	for rank, i := range Order(p)[:n] {
+		most = max(most, float64(n-rank)*p[i])
+		adjusted[i] = min(most, 1)
+	}
+	return adjusted
+}
+
+// Bonferroni returns Bonferroni's adjusted p-values.
+func Bonferroni(p []float64) []float64 {
+	adjusted, n := make([]float64, len(p)), float64(Count(p))
+	for i, value := range p {
+		adjusted[i] = math.Min(1, n*value)
+	}
+	return adjusted
+}
