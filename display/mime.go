@@ -1,0 +1,38 @@
+package display
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// MIME is an output's data, or its metadata, by media type.
+type MIME map[string]json.RawMessage
+
+// MIME returns the bundle as Jupyter sends and stores it. An empty bundle has no data, and shows nothing.
+func (b Bundle) MIME() (data, metadata MIME) {
+	data, metadata = MIME{}, MIME{}
+	for mediaType, text := range map[string]string{"text/plain": b.Text, "text/html": b.HTML, "image/svg+xml": b.SVG} {
+		if text != "" {
+			data[mediaType] = PlainJSON(text)
+		}
+	}
+	if len(b.JSON) > 0 {
+		data["application/json"] = b.JSON
+	}
+	if len(b.PNG) > 0 {
+		data["image/png"] = PlainJSON(b.PNG)
+		if b.Width > 0 && b.Height > 0 {
+			metadata["image/png"] = PlainJSON(map[string]int{"width": b.Width, "height": b.Height})
+		}
+	}
+	return data, metadata
+}
+
+// PlainJSON encodes a value that JSON can always hold, leaving < > and & as they are.
+func PlainJSON[T string | []byte | []string | map[string]int | map[string]string](value T) json.RawMessage {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // none of these types can fail
+	return bytes.TrimSpace(encoded.Bytes())
+}

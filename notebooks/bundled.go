@@ -1,0 +1,55 @@
+// Package notebooks holds the notebooks that ship inside the binary.
+package notebooks
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"genebook/display/atomicfile"
+	"genebook/display/suggest"
+	"genebook/notebooks/ipynb"
+)
+
+//go:embed *.ipynb
+var bundled embed.FS
+
+// Names returns the file names of the bundled notebooks.
+func Names() []string {
+	names, _ := fs.Glob(bundled, "*") // the pattern is valid
+	return names
+}
+
+// Open returns a bundled notebook, named with or without its extension.
+func Open(name string) (*ipynb.Notebook, error) {
+	name = strings.TrimSuffix(name, ".ipynb") + ".ipynb"
+	file, err := bundled.Open(name)
+	if err != nil {
+		return nil, suggest.Unknown("bundled notebook", name, Names())
+	}
+	defer file.Close()
+	return ipynb.Read(name, file)
+}
+
+// Write puts a bundled notebook into a folder. If another file has its name, such as a copy
+// that the user has worked in, that file is kept and the error is [fs.ErrExist].
+func Write(name, folder string) error {
+	content, err := bundled.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(folder, name)
+	switch existing, err := os.ReadFile(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return atomicfile.WriteBytes(path, content)
+	case err != nil:
+		return err
+	case !bytes.Equal(existing, content):
+		return fs.ErrExist
+	}
+	return nil
+}
