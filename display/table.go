@@ -14,6 +14,7 @@ type Table struct {
 	columns  []Column
 	caption  string
 	pictures []TablePicture
+	inFull   bool
 }
 
 // NewTable returns a table of the columns, which must have one length and distinct names.
@@ -121,6 +122,13 @@ func (t *Table) Caption() string { return t.caption }
 func (t *Table) WithCaption(caption string) *Table {
 	changed := *t
 	changed.caption = caption
+	return &changed
+}
+
+// InFull returns the table set to show all its rows, for a summary that is read whole.
+func (t *Table) InFull() *Table {
+	changed := *t
+	changed.inFull = true
 	return &changed
 }
 

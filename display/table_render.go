@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	mostRowsInFull = 200
 	shownColumns   = 16
 	shownCellWidth = 120 // characters
 	ellipsis       = "…"
@@ -15,6 +16,9 @@ const (
 
 // Render shows the head and tail of a long table, and says what was left out.
 func (t *Table) Render(_ context.Context, settings Settings) (Bundle, error) {
+	if t.inFull {
+		settings.Rows = max(settings.Rows, mostRowsInFull)
+	}
 	columns := t.columns[:min(len(t.columns), shownColumns)]
 	grid := [][]string{make([]string, len(columns))}
 	for i, column := range columns {

@@ -24,6 +24,7 @@ func (c *Call) bind(command Command, runner Runner, words []word) error {
 	if err != nil {
 		return err
 	}
+	c.step.Number = c.session.NextStepNumber()
 	for i, p := range params {
 		given := slices.DeleteFunc(texts[i], func(text string) bool { return text == "" })
 		switch {

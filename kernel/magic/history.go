@@ -6,6 +6,7 @@ import "slices"
 // It holds no values, so a history does not keep them in memory. Nothing changes a step
 // once its value is bound.
 type Step struct {
+	Number    int    // from 1, in the order in which the session ran its steps
 	Command   string // without the percent sign
 	Variable  string // the name that the value was first given, if any
 	Settings  []Setting

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"genebook/display"
 	"genebook/display/suggest"
@@ -14,6 +15,7 @@ import (
 // Cells run one at a time; everything else may be called from any goroutine.
 type Session struct {
 	interpreter Interpreter
+	steps       atomic.Int64
 
 	mu        sync.Mutex
 	commands  []Command
@@ -124,6 +126,9 @@ func (s *Session) Settings() display.Settings {
 	defer s.mu.Unlock()
 	return s.settings
 }
+
+// NextStepNumber returns the Number for a new [Step].
+func (s *Session) NextStepNumber() int { return int(s.steps.Add(1)) }
 
 // JournalEntry is a result that the session remembers without a variable, such as a claim.
 type JournalEntry interface {
