@@ -1,6 +1,102 @@
+// Package core has the commands that work on any table or list of genes.
 package core
 
 import "genebook/kernel/magic"
 
+const (
+	topic   = "Core"
+	example = "x = %example\n"
+	tested  = example + "de = %deg x --by class --case AML --control ALL\n"
+	twoSets = "a = %genes TP53 MYC EGFR\nb = %genes MYC KRAS\n"
+)
+
 // Commands returns the package's magics.
-func Commands() []magic.Command { return nil }
+func Commands() []magic.Command {
+	return []magic.Command{{
+		Name: "filter", Topic: topic,
+		Summary: "Keep the rows of a table that meet a condition.",
+		Details: "A condition uses columns and variables with `== != < <= > >= && || !`, `in`, `contains`, `startsWith`, `matches` " +
+			"and functions such as `abs`, `log2` and `missing`. Text goes in double quotes, and a column name with spaces in backticks. " +
+			"A row whose answer depends on a missing value is left out.",
+		Example: tested + "%filter de 'fdr < 0.05 && abs(log2fc) > 1'",
+		New:     func() magic.Runner { return &filterCommand{} },
+	}, {
+		Name: "sort", Topic: topic,
+		Summary: "Order the rows of a table by columns or expressions.",
+		Details: "Ties keep their order, and missing values go last.",
+		Example: tested + "%sort de 'abs(log2fc)' --descending",
+		New:     func() magic.Runner { return &sortCommand{} },
+	}, {
+		Name: "head", Topic: topic,
+		Summary: "Keep the first rows of a table, or the first genes of a list.",
+		Example: tested + "%head de 5",
+		New:     func() magic.Runner { return &headCommand{N: 10} },
+	}, {
+		Name: "select", Topic: topic,
+		Summary: "Keep, order and rename the columns of a table.",
+		Example: tested + "%select de id effect=log2fc fdr",
+		New:     func() magic.Runner { return &selectCommand{} },
+	}, {
+		Name: "mutate", Topic: topic,
+		Summary: "Add computed columns to a table, or to a dataset's sample table.",
+		Details: "`extract(text, pattern)` gives the first group of a regular expression, and `number(text)` reads a number.",
+		Example: tested + `%mutate de direction='log2fc > 0 ? "up" : "down"'`,
+		New:     func() magic.Runner { return &mutateCommand{} },
+	}, {
+		Name: "count", Topic: topic,
+		Summary: "Count the rows for each value of one or more columns.",
+		Example: example + "%count x.samples class",
+		New:     func() magic.Runner { return &countCommand{} },
+	}, {
+		Name: "join", Topic: topic,
+		Summary: "Join two tables by an identifier, never by position.",
+		Details: "A column name that both tables have gets the second table's name as a suffix. " +
+			"A key that repeats in both tables is an error.",
+		Example: tested + "welch = %deg x --by class --case AML --control ALL --method welch\n%join de welch",
+		New:     func() magic.Runner { return &joinCommand{On: "id", Keep: "both"} },
+	}, {
+		Name: "genes", Topic: topic,
+		Summary: "Make a gene list from names, a file, or any value that holds genes.",
+		Details: "A file has one gene a line, or is a table whose column `id`, or the one named by `--column`, holds them.",
+		Example: "%genes TP53 MYC EGFR",
+		New:     func() magic.Runner { return &genesCommand{} },
+	}, {
+		Name: "union", Topic: topic,
+		Summary: "List the genes that are in any of the values.",
+		Example: twoSets + "%union a b",
+		New:     func() magic.Runner { return &setCommand{operation: union} },
+	}, {
+		Name: "intersect", Topic: topic,
+		Summary: "List the genes that are in all of the values, in the order of the first.",
+		Example: twoSets + "%intersect a b",
+		New:     func() magic.Runner { return &setCommand{operation: intersection} },
+	}, {
+		Name: "minus", Topic: topic,
+		Summary: "List the genes of the first value that are in none of the others.",
+		Example: twoSets + "%minus a b",
+		New:     func() magic.Runner { return &setCommand{operation: difference} },
+	}, {
+		Name: "eval", Topic: topic,
+		Summary: "Compute a number, text or gene list from the workspace.",
+		Details: expressionHelp,
+		Example: tested + "%eval 'count(de, .fdr < 0.05 && .log2fc > 0)'",
+		New:     func() magic.Runner { return &evalCommand{} },
+	}, {
+		Name: "assert", Topic: topic,
+		Summary: "Stop with an error unless a condition on the workspace holds.",
+		Details: expressionHelp,
+		Example: example + `%assert 'count(x.samples, .class == "AML") == 11' --message 'expected 11 AML samples'`,
+		New:     func() magic.Runner { return &assertCommand{} },
+	}, {
+		Name: "save", Topic: topic,
+		Summary: "Write a value to a file, in the format that the extension names.",
+		Details: "Tables and datasets save as `.tsv`, `.csv`, `.txt` or `.xlsx` at full precision; figures as `.svg`, `.png` or `.pdf`; " +
+			"networks also as `.cyjs`, `.graphml` or `.sif`. Any other value saves its main table or default picture. " +
+			"A further `.gz` compresses. The file is written whole or not at all.",
+		Example: tested + "%save de genes.tsv\n%save de volcano.svg",
+		New:     func() magic.Runner { return &saveCommand{} },
+	}}
+}
+
+const expressionHelp = "In an expression a table is a list of rows (`len(de)`, `de[0].id`, `count(de, .fdr < 0.05)`), " +
+	"`de.fdr` is a column, and a gene list, dataset or network is a list of genes (`\"TP53\" in hits`)."

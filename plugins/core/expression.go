@@ -1,0 +1,37 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"genebook/kernel/magic"
+	"genebook/plugins/internal/condition"
+)
+
+type evalCommand struct {
+	Expression string `arg:"EXPRESSION" help:"the expression, in single quotes"`
+}
+
+func (c *evalCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	return condition.In(ctx, call).Eval(c.Expression)
+}
+
+type assertCommand struct {
+	Condition string `arg:"CONDITION" help:"what must hold, in single quotes"`
+	Message   string `option:"message" help:"what to say if it does not"`
+}
+
+func (c *assertCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	result, err := condition.In(ctx, call).Eval(c.Condition)
+	switch {
+	case err != nil:
+		return nil, err
+	case result == magic.Bool(false):
+		return nil, errors.New(cmp.Or(c.Message, c.Condition+" does not hold"))
+	case result != magic.Bool(true):
+		return nil, fmt.Errorf("%q is not a condition: it gives %s", c.Condition, result.Summary())
+	}
+	return nil, nil
+}

@@ -1,0 +1,100 @@
+package core
+
+import (
+	"context"
+	"strings"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/condition"
+)
+
+type filterCommand struct {
+	Table     *display.Table `arg:"TABLE" help:"a table, or a result with a main table"`
+	Condition string         `arg:"CONDITION" complete:"column" help:"the condition, in single quotes"`
+}
+
+func (c *filterCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	rows, err := condition.In(ctx, call).Rows(c.Table, c.Condition)
+	if err != nil {
+		return nil, err
+	}
+	call.Notef("%s of %s meet %s.", display.Thousands(len(rows)), display.Count(c.Table.Len(), "row"), c.Condition)
+	call.Methodf("Results with %s were kept (%s of %s).", c.Condition, display.Thousands(len(rows)), display.Thousands(c.Table.Len()))
+	return c.Table.Take(rows), nil
+}
+
+type sortCommand struct {
+	Table      *display.Table `arg:"TABLE" help:"a table, or a result with a main table"`
+	Keys       []string       `arg:"KEY" complete:"column" help:"columns or expressions; later ones break ties"`
+	Descending bool           `option:"descending" help:"largest first"`
+}
+
+func (c *sortCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	var keys []display.SortKey
+	for _, key := range c.Keys {
+		column, err := c.Table.Column(key)
+		if err != nil {
+			if column, err = condition.In(ctx, call).Column(c.Table, key, key); err != nil {
+				return nil, err
+			}
+		}
+		keys = append(keys, display.SortKey{Column: column, Descending: c.Descending})
+	}
+	first := "smallest"
+	if c.Descending {
+		first = "largest"
+	}
+	call.Methodf("Results were ordered by %s, %s first.", strings.Join(c.Keys, ", then "), first)
+	return c.Table.SortedBy(keys...), nil
+}
+
+type headCommand struct {
+	Value display.Tabular `arg:"TABLE" kind:"table" help:"a table, a gene list, or a result with a main table"`
+	N     int             `arg:"N" optional:"" min:"0" help:"how many"`
+}
+
+func (c *headCommand) Run(_ context.Context, call *magic.Call) (magic.Value, error) {
+	head := c.Value.Table().Head(c.N)
+	call.Methodf("The first %s were kept.", display.Thousands(head.Len()))
+	if list, ok := c.Value.(*bio.GeneList); ok {
+		return bio.NewGeneList(list.Genes[:head.Len()]), nil
+	}
+	return head, nil
+}
+
+type countCommand struct {
+	Table   *display.Table `arg:"TABLE" help:"a table, such as x.samples"`
+	Columns []string       `arg:"COLUMN" complete:"column" help:"the columns whose values are counted"`
+}
+
+func (c *countCommand) Run(context.Context, *magic.Call) (magic.Value, error) {
+	chosen, err := c.Table.Select(c.Columns...)
+	if err != nil {
+		return nil, err
+	}
+	var firsts, counts []int
+	groups, columns := map[string]int{}, chosen.Columns()
+	for row := range chosen.Len() {
+		key := ""
+		for _, column := range columns {
+			key += column.Text(row) + "\x00"
+		}
+		group, seen := groups[key]
+		if !seen {
+			group = len(firsts)
+			groups[key], firsts, counts = group, append(firsts, row), append(counts, 0)
+		}
+		counts[group]++
+	}
+	return display.NewTable(append(chosen.Take(firsts).Columns(), display.Integers(unusedName(chosen, "n"), counts))...)
+}
+
+// unusedName returns name, lengthened until the table has no such column.
+func unusedName(table *display.Table, name string) string {
+	for table.Has(name) {
+		name += "_"
+	}
+	return name
+}
