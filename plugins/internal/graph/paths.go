@@ -22,8 +22,9 @@ func newPaths(n int) Paths {
 }
 
 const (
-	// lanes is the number of sources searched at once, one to a bit of a word.
-	lanes = 64
+	// lanes is the number of sources searched at once, one to a bit. With more, the
+	// counts of a proteome-sized network no longer fit in the cache.
+	lanes = 16
 	// shares is the most partial sums kept. It is fixed, so that rounding does not depend on
 	// the number of workers.
 	shares = 64
@@ -31,7 +32,7 @@ const (
 
 // ShortestPaths runs Brandes' algorithm (2001, J Math Sociol 25:163) from every node.
 //
-// Sources are searched 64 at a time (Then et al. 2014, PVLDB 8:449). Sources that lie close
+// Sources are searched 16 at a time (Then et al. 2014, PVLDB 8:449). Sources that lie close
 // together reach most nodes at the same two or three depths, so one look at an edge serves many
 // of them, and the edges that are on no shortest path, which are most, cost almost nothing.
 func (a *Adjacency) ShortestPaths(ctx context.Context) (Paths, error) {
@@ -89,9 +90,8 @@ type visit struct {
 // search is one worker's scratch space.
 type search struct {
 	*Adjacency
-	// For each node and source, share first holds the number of shortest paths between them.
-	// The inward pass replaces the cell by what the node hands to its predecessors.
-	cells           [][lanes]through
+	paths           [][lanes]float64 // the number of shortest paths between each node and source
+	handed          [][lanes]through // what each node hands to its predecessors
 	unseen, reached []uint64
 	visits          []visit // depth after depth
 	levels          []int   // where each depth starts in visits
@@ -101,7 +101,7 @@ type search struct {
 
 func newSearch(a *Adjacency) *search {
 	s := &search{
-		Adjacency: a, cells: make([][lanes]through, a.Len()), open: make([]visit, a.Len()),
+		Adjacency: a, paths: make([][lanes]float64, a.Len()), handed: make([][lanes]through, a.Len()), open: make([]visit, a.Len()),
 		unseen: make([]uint64, a.Len()), reached: make([]uint64, a.Len()),
 	}
 	for node := range s.unseen {
@@ -128,14 +128,14 @@ func (s *search) among(from visit, masks []uint64) []visit {
 func (s *search) outward(first, count int) {
 	for _, old := range s.visits {
 		if s.unseen[old.node] != math.MaxUint64 {
-			s.unseen[old.node], s.cells[old.node] = math.MaxUint64, [lanes]through{}
+			s.unseen[old.node], s.paths[old.node] = math.MaxUint64, [lanes]float64{}
 		}
 	}
 	s.visits, s.levels, s.distance = s.visits[:0], append(s.levels[:0], 0), [lanes]int{}
 	for lane := range count {
 		s.visits = append(s.visits, visit{int32(first + lane), 1 << lane})
 		s.unseen[first+lane] &^= 1 << lane
-		s.cells[first+lane][lane].share = 1
+		s.paths[first+lane][lane] = 1
 	}
 	for depth := 1; s.levels[depth-1] < len(s.visits); depth++ {
 		s.levels = append(s.levels, len(s.visits))
@@ -145,7 +145,7 @@ func (s *search) outward(first, count int) {
 					s.visits = append(s.visits, to)
 				}
 				s.reached[to.node] |= to.sources
-				addShares(&s.cells[to.node], &s.cells[from.node], to.sources)
+				addPaths(&s.paths[to.node], &s.paths[from.node], to.sources)
 			}
 		}
 		for i := s.levels[depth]; i < len(s.visits); i++ {
@@ -171,15 +171,15 @@ func (s *search) inward(sum []through) {
 		level := s.visits[s.levels[depth]:s.levels[depth+1]]
 		for _, at := range level {
 			for _, successor := range s.among(at, s.reached) {
-				addBoth(&beyond, &s.cells[successor.node], successor.sources)
+				addThrough(&beyond, &s.handed[successor.node], successor.sources)
 			}
-			total, cells := sum[at.node], &s.cells[at.node]
+			total, counts, handed := sum[at.node], &s.paths[at.node], &s.handed[at.node]
 			for rest := at.sources; rest != 0; rest &= rest - 1 {
 				lane := lowest(rest)
-				paths, next := cells[lane].share, beyond[lane]
+				paths, next := counts[lane], beyond[lane]
 				total.share += paths * next.share
 				total.count += paths * next.count
-				cells[lane], beyond[lane] = through{1/paths + next.share, 1 + next.count}, through{}
+				handed[lane], beyond[lane] = through{1/paths + next.share, 1 + next.count}, through{}
 			}
 			sum[at.node] = total
 		}
@@ -200,14 +200,14 @@ func (s *search) forget(level []visit) {
 
 func lowest(sources uint64) int { return bits.TrailingZeros64(sources) & (lanes - 1) }
 
-func addShares(to, from *[lanes]through, sources uint64) {
+func addPaths(to, from *[lanes]float64, sources uint64) {
 	for ; sources != 0; sources &= sources - 1 {
 		lane := lowest(sources)
-		to[lane].share += from[lane].share
+		to[lane] += from[lane]
 	}
 }
 
-func addBoth(to, from *[lanes]through, sources uint64) {
+func addThrough(to, from *[lanes]through, sources uint64) {
 	for ; sources != 0; sources &= sources - 1 {
 		lane := lowest(sources)
 		to[lane].share += from[lane].share
