@@ -1,0 +1,127 @@
+package textfile
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+var identifierName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(|from|to|source|target|ids?|id_ref|pid|(sample|gene|probe|probe.?set|entrez|patient|subject|array)(.?ids?)?|entrez.?gene(.?id)?|.*([ _.]ids?|symbol|accession|name|barcode))$`)
+})
+
+// isIdentifier reports whether a column of this name holds identifiers, which stay text.
+func isIdentifier(name string) bool { return identifierName().MatchString(name) }
+
+// findHeader returns the header's position among the first rows, below any titles and
+// comments, and the columns' names. A column without a name has "".
+func findHeader(rows []row) (at int, names []string) {
+	var extents, lengths []int
+	for _, r := range rows {
+		if !isComment(r.cells) {
+			extents, lengths = append(extents, extent(r.cells)), append(lengths, len(r.cells))
+		}
+	}
+	width, _ := mode(extents)
+	length, _ := mode(lengths)
+	for at < len(rows)-1 && isTitle(rows[at:], width) {
+		at++
+	}
+	names = slices.Clone(rows[at].cells)
+	if isComment(names) && len(names[0]) > 1 {
+		names[0] = strings.TrimSpace(names[0][1:])
+	}
+	// R's write.table gives the column of row names no cell in the header.
+	if len(names) == length-1 && extent(names) == width-1 {
+		names = slices.Insert(names, 0, "")
+	}
+	return at, names[:extent(names)]
+}
+
+// isTitle reports whether the first row stands above the header of a table of the given width.
+func isTitle(rows []row, width int) bool {
+	first, second := rows[0], rows[1]
+	switch n := extent(first.cells); {
+	case isComment(first.cells):
+		return n < width || width == 1 || isComment(second.cells) || looksLikeHeader(rows[1:])
+	case n >= width:
+		// A band of group names, or a title with separators in it, has gaps or no like below.
+		return slices.Contains(first.cells[1:n], "") && extent(second.cells) >= width && namesNumbers(rows[1:])
+	case n < width-1 || len(first.cells) >= len(second.cells) && n == 1:
+		return true
+	}
+	return extent(second.cells) < width || looksLikeHeader(rows[1:])
+}
+
+// looksLikeHeader reports whether the first row names the columns below it.
+func looksLikeHeader(rows []row) bool {
+	if isIdentifier(rows[0].cells[0]) || namesNumbers(rows) {
+		return true
+	}
+	// Otherwise a header is the row whose words do not recur, in columns where words do.
+	recurring := false
+	for column, name := range rows[0].cells {
+		counts := map[string]int{}
+		for _, r := range rows[1:] {
+			counts[cellAt(r.cells, column)]++
+		}
+		if name != "" && counts[name] > 0 || column > 0 && looksNumeric(name) {
+			return false
+		}
+		recurring = recurring || len(counts) < len(rows)-1
+	}
+	return recurring
+}
+
+// namesNumbers reports whether the first row has a word above a column of numbers.
+func namesNumbers(rows []row) bool {
+	for column, name := range rows[0].cells {
+		if len(rows) < 2 || isMissingNumber(name) || looksNumeric(name) {
+			continue
+		}
+		if looksNumeric(cellAt(rows[1].cells, column)) && !slices.ContainsFunc(rows[2:], func(r row) bool {
+			cell := cellAt(r.cells, column)
+			return !isMissingNumber(cell) && !looksNumeric(cell)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+func cellAt(cells []string, column int) string {
+	if column < len(cells) {
+		return cells[column]
+	}
+	return ""
+}
+
+// DistinctNames numbers the repeats among names, as in age, age_2, and names the unnamed.
+func DistinctNames(names []string) []string {
+	distinct := make([]string, len(names))
+	taken, repeats := map[string]bool{}, map[string]int{}
+	for _, name := range names {
+		taken[name] = true
+	}
+	for i, name := range names {
+		unnamed := name == ""
+		if unnamed && i == 0 {
+			name = "id"
+		} else if unnamed {
+			name = "column_" + strconv.Itoa(i+1)
+		}
+		distinct[i] = name
+		if repeats[name] > 0 || unnamed && taken[name] {
+			for repeats[name] = max(repeats[name], 1); taken[distinct[i]]; {
+				repeats[name]++
+				distinct[i] = name + "_" + strconv.Itoa(repeats[name])
+			}
+		} else {
+			repeats[name] = 1
+		}
+		taken[distinct[i]] = true
+	}
+	return distinct
+}

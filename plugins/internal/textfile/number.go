@@ -1,0 +1,145 @@
+package textfile
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// isMissingText reports whether a cell of text stands for no value. Words such as "none"
+// and "-" do not: they are treatments and receptor states.
+func isMissingText(cell string) bool {
+	switch cell {
+	case "", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL", "null":
+		return true
+	}
+	return false
+}
+
+// isMissingNumber reports whether a cell among numbers stands for no value.
+func isMissingNumber(cell string) bool {
+	if len(cell) > len("#DIV/0!") {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "missing", `\n`, ".", "-", "--", "---", "–", "—", "?",
+		"#n/a", "#num!", "#div/0!", "#value!", "#null!":
+		return true
+	}
+	return false
+}
+
+// parseNumber reads a number with the given decimal mark, whose thousands may be grouped.
+func parseNumber(cell string, decimal byte) (float64, bool) {
+	if value, n := plainNumber(cell, decimal); n > 0 && n == len(cell) {
+		return value, true
+	}
+	if len(cell) > 400 || strings.ContainsAny(cell, "xX_") {
+		return 0, false
+	}
+	if rest, ok := strings.CutPrefix(cell, "−"); ok {
+		cell = "-" + rest
+	}
+	whole, fraction, hasFraction := strings.Cut(cell, string(decimal))
+	for _, mark := range []string{",", ".", " ", "\u00a0", "\u202f", "'"} {
+		if strings.Contains(whole, mark) {
+			if !isGrouped(whole, mark) {
+				return 0, false
+			}
+			whole = strings.ReplaceAll(whole, mark, "")
+		}
+	}
+	if hasFraction {
+		whole += "." + fraction
+	}
+	value, err := strconv.ParseFloat(whole, 64)
+	return value, err == nil && !math.IsNaN(value)
+}
+
+// isGrouped reports whether whole is like 1,234,567.
+func isGrouped(whole, mark string) bool {
+	for i, group := range strings.Split(strings.TrimLeft(whole, "+-"), mark) {
+		if !isDigits(group) || len(group) > 3 || i > 0 && len(group) < 3 || i == 0 && group[0] == '0' {
+			return false
+		}
+	}
+	return true
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// plainNumber reads the digits, with a sign and a decimal mark, that text starts with, and
+// returns how many bytes they take: 0 if there are none or over 15. Up to there both the digits
+// and the power of ten are exact, so their quotient is correctly rounded (Clinger 1990).
+func plainNumber(text string, decimal byte) (value float64, n int) {
+	negative := len(text) > 0 && text[0] == '-'
+	if negative {
+		n++
+	}
+	var mantissa int64
+	start := n
+	for ; n < len(text) && text[n]-'0' <= 9; n++ {
+		mantissa = mantissa*10 + int64(text[n]-'0')
+	}
+	digits, places := n-start, 0
+	if n < len(text) && text[n] == decimal {
+		n++
+		for start = n; n < len(text) && text[n]-'0' <= 9; n++ {
+			mantissa = mantissa*10 + int64(text[n]-'0')
+		}
+		places = n - start
+	}
+	if digits += places; digits == 0 || digits >= len(powersOfTen) {
+		return 0, 0
+	}
+	value = float64(mantissa) / powersOfTen[places]
+	if negative {
+		value = -value
+	}
+	return value, n
+}
+
+func looksNumeric(cell string) bool {
+	_, withPoint := parseNumber(cell, '.')
+	if withPoint {
+		return true
+	}
+	_, withComma := parseNumber(cell, ',')
+	return withComma
+}
+
+// marks gathers what cells say about a file's decimal mark.
+type marks struct {
+	points, commas int    // cells that are numbers only with that mark
+	ambiguous      string // a cell such as 1,234
+}
+
+func (m *marks) see(cell string) {
+	if !strings.ContainsAny(cell, ".,") {
+		return
+	}
+	_, withPoint := parseNumber(cell, '.')
+	_, withComma := parseNumber(cell, ',')
+	switch {
+	case withPoint && withComma && strings.Contains(cell, ","):
+		m.ambiguous = cell
+	case withPoint && !withComma:
+		m.points++
+	case withComma && !withPoint:
+		m.commas++
+	}
+}
+
+// decimal returns the decimal mark, or false if the cells read both ways.
+// Semicolons separate cells just where the comma is taken for decimals.
+func (m *marks) decimal(separator byte) (byte, bool) {
+	switch {
+	case m.commas > m.points, m.points == 0 && m.ambiguous != "" && separator == ';':
+		return ',', true
+	case m.points == 0 && m.ambiguous != "":
+		return '.', false
+	}
+	return '.', true
+}
