@@ -8,10 +8,10 @@ import (
 // MIME is an output's data, or its metadata, by media type.
 type MIME map[string]json.RawMessage
 
-// MIME returns the bundle as Jupyter sends and stores it. An empty bundle has no data, and shows nothing.
+// MIME returns the bundle as Jupyter sends and stores it.
 func (b Bundle) MIME() (data, metadata MIME) {
-	data, metadata = MIME{}, MIME{}
-	for mediaType, text := range map[string]string{"text/plain": b.Text, "text/html": b.HTML, "image/svg+xml": b.SVG} {
+	data, metadata = MIME{"text/plain": PlainJSON(b.Text)}, MIME{}
+	for mediaType, text := range map[string]string{"text/html": b.HTML, "image/svg+xml": b.SVG} {
 		if text != "" {
 			data[mediaType] = PlainJSON(text)
 		}

@@ -52,6 +52,9 @@ func (a App) Root() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
+		installCommand(),
+		uninstallCommand(),
+		a.kernelCommand(),
 		a.runCommand(),
 		notebooksCommand(),
 	)

@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"genebook/display/atomicfile"
 	"genebook/notebooks/ipynb"
+	"genebook/notebooks/report"
 	"genebook/notebooks/runner"
 )
 
@@ -108,7 +110,14 @@ func (o runOptions) write(notebook *ipynb.Notebook, input string) error {
 	if o.html == "" {
 		return nil
 	}
-	return errors.New("no report yet for " + input)
+	if o.noExecute {
+		report.Distrust(notebook)
+	}
+	page, err := report.HTML(notebook, strings.TrimSuffix(filepath.Base(input), filepath.Ext(input)))
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(o.html, page)
 }
 
 func sameFile(a, b string) bool {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"genebook/display"
 	"genebook/kernel/magic"
 	"genebook/notebooks/ipynb"
 )
@@ -74,10 +75,11 @@ type recorder struct {
 	cell  int
 	watch func(Event)
 
-	mu       sync.Mutex
-	outputs  []ipynb.Output
-	printed  strings.Builder // the text of the last output, while that is a stream
-	finished bool
+	mu        sync.Mutex
+	outputs   []ipynb.Output
+	printed   strings.Builder // the text of the last output, while that is a stream
+	allowance display.Allowance
+	finished  bool
 }
 
 func (r *recorder) record(event Event, store func()) {
@@ -94,14 +96,19 @@ func (r *recorder) Display(item magic.Item) {
 	if item.ID != "" {
 		return
 	}
-	data, metadata := item.MIME()
 	r.record(Event{Item: &item}, func() {
-		r.outputs = append(r.outputs, ipynb.Output{Type: ipynb.DisplayData, Data: data, Metadata: metadata})
+		if bundle, ok := r.allowance.Show(item.Bundle); ok {
+			data, metadata := bundle.MIME()
+			r.outputs = append(r.outputs, ipynb.Output{Type: ipynb.DisplayData, Data: data, Metadata: metadata})
+		}
 	})
 }
 
 func (r *recorder) Stream(name, text string) {
 	r.record(Event{Stream: name, Text: text}, func() {
+		if text = r.allowance.Print(text); text == "" {
+			return
+		}
 		if len(r.outputs) == 0 || r.outputs[len(r.outputs)-1].Name != name {
 			r.outputs = append(r.outputs, ipynb.Output{Type: ipynb.Stream, Name: name})
 			r.printed.Reset()
