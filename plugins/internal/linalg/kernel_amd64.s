@@ -1,0 +1,180 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// The kernels of kernel.go. A tile of sums stays in registers; each step loads one row of b
+// and multiplies it by each element of one column of a.
+// CX counts steps, SI is a, DI is b, DX is c, R8 the stride and R9 its growth.
+// SIZE, BROADCAST, FMA and ADD are defined for each precision below.
+
+// ENTER also turns on flush-to-zero and denormals-are-zero: a subnormal number costs
+// some processors over a hundred cycles.
+#define ENTER \
+	MOVQ    depth+0(FP), CX; \
+	MOVQ    a_base+8(FP), SI; \
+	MOVQ    b_base+32(FP), DI; \
+	MOVQ    c_base+56(FP), DX; \
+	MOVQ    stride+80(FP), R8; \
+	MOVQ    growth+88(FP), R9; \
+	MOVQ    DX, R10; \
+	MOVQ    R8, R11; \
+	STMXCSR 0(SP); \
+	MOVL    0(SP), AX; \
+	ORL     $0x8040, AX; \
+	MOVL    AX, 4(SP); \
+	LDMXCSR 4(SP)
+
+#define LEAVE \
+	VZEROUPPER; \
+	LDMXCSR 0(SP); \
+	RET
+
+#define NEXT(row, stride) \
+	LEAQ (row)(stride*SIZE), row; \
+	ADDQ R9, stride
+
+// AVX-512: 8 rows of 3 vectors. START clears a row of sums and asks for its row of c.
+
+#define START512(x, y, z) \
+	VPXORD     x, x, x; \
+	VPXORD     y, y, y; \
+	VPXORD     z, z, z; \
+	PREFETCHT1 (R10); \
+	PREFETCHT1 64(R10); \
+	PREFETCHT1 128(R10); \
+	PREFETCHT1 191(R10); \
+	NEXT(R10, R11)
+
+#define STEP512(i, x, y, z) \
+	BROADCAST (i*SIZE)(SI), Z3; \
+	FMA       Z0, Z3, x; \
+	FMA       Z1, Z3, y; \
+	FMA       Z2, Z3, z
+
+#define STORE512(x, y, z) \
+	ADD     (DX), x, x; \
+	ADD     64(DX), y, y; \
+	ADD     128(DX), z, z; \
+	VMOVUPS x, (DX); \
+	VMOVUPS y, 64(DX); \
+	VMOVUPS z, 128(DX); \
+	NEXT(DX, R8)
+
+#define KERNEL512 \
+	START512(Z8, Z9, Z10); \
+	START512(Z11, Z12, Z13); \
+	START512(Z14, Z15, Z16); \
+	START512(Z17, Z18, Z19); \
+	START512(Z20, Z21, Z22); \
+	START512(Z23, Z24, Z25); \
+	START512(Z26, Z27, Z28); \
+	START512(Z29, Z30, Z31); \
+	PCALIGN $64; \
+step: \
+	VMOVUPS (DI), Z0; \
+	VMOVUPS 64(DI), Z1; \
+	VMOVUPS 128(DI), Z2; \
+	PREFETCHT0 1024(SI); \
+	STEP512(0, Z8, Z9, Z10); \
+	STEP512(1, Z11, Z12, Z13); \
+	STEP512(2, Z14, Z15, Z16); \
+	STEP512(3, Z17, Z18, Z19); \
+	STEP512(4, Z20, Z21, Z22); \
+	STEP512(5, Z23, Z24, Z25); \
+	STEP512(6, Z26, Z27, Z28); \
+	STEP512(7, Z29, Z30, Z31); \
+	ADDQ $(8*SIZE), SI; \
+	ADDQ $192, DI; \
+	DECQ CX; \
+	JNZ  step; \
+	STORE512(Z8, Z9, Z10); \
+	STORE512(Z11, Z12, Z13); \
+	STORE512(Z14, Z15, Z16); \
+	STORE512(Z17, Z18, Z19); \
+	STORE512(Z20, Z21, Z22); \
+	STORE512(Z23, Z24, Z25); \
+	STORE512(Z26, Z27, Z28); \
+	STORE512(Z29, Z30, Z31)
+
+// AVX2: 6 rows of 2 vectors.
+
+#define START256(x, y) \
+	VPXOR      x, x, x; \
+	VPXOR      y, y, y; \
+	PREFETCHT0 (R10); \
+	PREFETCHT0 63(R10); \
+	NEXT(R10, R11)
+
+#define STEP256(i, x, y) \
+	BROADCAST (i*SIZE)(SI), Y2; \
+	FMA       Y0, Y2, x; \
+	FMA       Y1, Y2, y
+
+#define STORE256(x, y) \
+	ADD     (DX), x, x; \
+	ADD     32(DX), y, y; \
+	VMOVUPS x, (DX); \
+	VMOVUPS y, 32(DX); \
+	NEXT(DX, R8)
+
+#define KERNEL256 \
+	START256(Y3, Y4); \
+	START256(Y5, Y6); \
+	START256(Y7, Y8); \
+	START256(Y9, Y10); \
+	START256(Y11, Y12); \
+	START256(Y13, Y14); \
+	PCALIGN $64; \
+step: \
+	VMOVUPS (DI), Y0; \
+	VMOVUPS 32(DI), Y1; \
+	STEP256(0, Y3, Y4); \
+	STEP256(1, Y5, Y6); \
+	STEP256(2, Y7, Y8); \
+	STEP256(3, Y9, Y10); \
+	STEP256(4, Y11, Y12); \
+	STEP256(5, Y13, Y14); \
+	ADDQ $(6*SIZE), SI; \
+	ADDQ $64, DI; \
+	DECQ CX; \
+	JNZ  step; \
+	STORE256(Y3, Y4); \
+	STORE256(Y5, Y6); \
+	STORE256(Y7, Y8); \
+	STORE256(Y9, Y10); \
+	STORE256(Y11, Y12); \
+	STORE256(Y13, Y14)
+
+#define SIZE 4
+#define BROADCAST VBROADCASTSS
+#define FMA VFMADD231PS
+#define ADD VADDPS
+
+TEXT ·addAVX512Single(SB), NOSPLIT, $8-96
+	ENTER
+	KERNEL512
+	LEAVE
+
+TEXT ·addAVX2Single(SB), NOSPLIT, $8-96
+	ENTER
+	KERNEL256
+	LEAVE
+
+#undef SIZE
+#undef BROADCAST
+#undef FMA
+#undef ADD
+#define SIZE 8
+#define BROADCAST VBROADCASTSD
+#define FMA VFMADD231PD
+#define ADD VADDPD
+
+TEXT ·addAVX512Double(SB), NOSPLIT, $8-96
+	ENTER
+	KERNEL512
+	LEAVE
+
+TEXT ·addAVX2Double(SB), NOSPLIT, $8-96
+	ENTER
+	KERNEL256
+	LEAVE

@@ -1,0 +1,5 @@
+//go:build purego || !(amd64 || arm64)
+
+package linalg
+
+func vectorKernels() ([]kernel[float32], []kernel[float64]) { return nil, nil }
