@@ -65,7 +65,7 @@ func NewDataset(name string, genes, samples []string, values []float64, scale Sc
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	d.Origins = originsOf(samples, values)
+	d.Origins = originsOf(genes, samples, values)
 	return d, nil
 }
 

@@ -1,6 +1,7 @@
 package bio
 
 import (
+	"hash/crc32"
 	"math"
 	"regexp"
 )
@@ -8,14 +9,16 @@ import (
 // Origin identifies an array as it was first read, whatever is done to its values later.
 type Origin struct {
 	Name        string
-	Fingerprint uint64 // of its values, in any order
+	Fingerprint uint64 // of its genes and their values, in any order of the genes
 }
 
-func originsOf(samples []string, values []float64) [][]Origin {
+func originsOf(genes, samples []string, values []float64) [][]Origin {
 	sums := make([]uint64, len(samples))
-	for ; len(values) > 0; values = values[len(sums):] {
-		for sample, value := range values[:len(sums)] {
-			bits := math.Float64bits(value)
+	for gene, id := range genes {
+		// The gene counts too, because quantile-normalised samples all hold the same values.
+		salt := uint64(crc32.ChecksumIEEE([]byte(id))) * 0xbf58476d1ce4e5b9
+		for sample, value := range values[gene*len(sums):][:len(sums)] {
+			bits := math.Float64bits(value) ^ salt
 			bits = (bits ^ bits>>32) * 0x9e3779b97f4a7c15
 			sums[sample] += bits ^ bits>>29
 		}

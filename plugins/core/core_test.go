@@ -75,3 +75,22 @@ func TestBackgroundOfCombinedLists(t *testing.T) {
 		}
 	}
 }
+
+func TestGenes(t *testing.T) {
+	s := newSession(t)
+	for _, content := range []string{
+		"A\nB\nC\n", "\ufeffA\r\n\r\nB\r\nC\r\nA\r\n", "A,B,C", "# mine\nGene Symbol\nA\nB\nC",
+		"My hits\n\np;ID\n0,1;A\n0,2;B\n0,3;C\n",
+	} {
+		if err := os.WriteFile("list.txt", []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, code := range []string{"g = %genes list.txt", "g = %genes de", "g = %genes A, B C"} {
+			if s.Run(code); !slices.Equal(magictest.Get[*bio.GeneList](s, "g").Genes, []string{"A", "B", "C"}) {
+				t.Errorf("%s with %q gave %v", code, content, magictest.Get[*bio.GeneList](s, "g"))
+			}
+		}
+	}
+	s.Fail("%genes lost.txt", "lost.txt")
+	s.Fail("%genes list.txt --column gene", `no column "gene"`)
+}

@@ -2,15 +2,118 @@ package core
 
 import (
 	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
+	"genebook/display"
+	"genebook/display/suggest"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/textfile"
 )
 
 type genesCommand struct {
-	Words []string `arg:"GENE" complete:"file" help:"gene names; or one file, or one variable"`
+	Words  []string `arg:"GENE" complete:"file" help:"gene names; or one file, or one variable"`
+	Column string   `option:"column" complete:"column" help:"the column of the file or table that holds the genes"`
 }
 
-func (c *genesCommand) Run(context.Context, *magic.Call) (magic.Value, error) {
-	return bio.NewGeneList(c.Words), nil
+func (c *genesCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	ids, err := c.read(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	list := bio.NewGeneList(ids)
+	if dropped := len(ids) - len(list.Genes); dropped > 0 {
+		call.Notef("%s dropped as repeated or empty.", display.Count(dropped, "name"))
+	}
+	if dates := slices.DeleteFunc(slices.Clone(list.Genes), func(id string) bool { return !dateLike.MatchString(id) }); len(dates) > 0 {
+		call.Cautionf("A spreadsheet seems to have turned symbols into dates: %s.", suggest.Some(dates, 5))
+	}
+	return list, nil
+}
+
+var (
+	dateLike      = regexp.MustCompile(`(?i)^(\d{1,2}-(mar|sep|oct|dec)(-\d+)?|(mar|sep|oct|dec)-\d\d|\d{4}-\d\d-\d\d|\d+/\d+/\d+)$`)
+	geneHeader    = regexp.MustCompile(`(?i)^(id|genes?|(gene|hgnc)?[ _.]?(symbols?|names?)|(gene|probe|entrez)[ _.]?id)$`)
+	fileExtension = regexp.MustCompile(`(?i)^\.(txt|tsv|csv|xlsx?|gz|zip|grp|rnk|list)$`)
+)
+
+func (c *genesCommand) read(ctx context.Context, call *magic.Call) ([]string, error) {
+	if word := c.Words[0]; len(c.Words) == 1 {
+		variable, _, _ := strings.Cut(word, ".")
+		_, bound := call.Session().Lookup(variable)
+		if file, err := os.Stat(word); err == nil && !file.IsDir() || fileExtension.MatchString(filepath.Ext(word)) {
+			return c.fromFile(ctx, word)
+		} else if bound {
+			return c.fromValue(call, word)
+		}
+	}
+	if c.Column != "" {
+		return nil, fmt.Errorf("--column needs one file or table, and %q is neither", c.Words[0])
+	}
+	return strings.FieldsFunc(strings.Join(c.Words, " "), func(r rune) bool { return r == ',' || r == ' ' }), nil
+}
+
+func (c *genesCommand) fromValue(call *magic.Call, path string) ([]string, error) {
+	input, err := call.Use(path)
+	if err != nil {
+		return nil, err
+	}
+	if tabular, ok := input.Value.(display.Tabular); ok && c.Column != "" {
+		cells, err := tabular.Table().Texts(c.Column)
+		return strings.Split(strings.Join(cells, bio.GeneSeparator), bio.GeneSeparator), err
+	}
+	if genes, ok := input.Value.(bio.Genes); ok && c.Column == "" {
+		return genes.IDs()
+	}
+	return nil, fmt.Errorf("%s is %s, which holds no such genes", path, magic.WithArticle(input.Value.Kind()))
+}
+
+// fromFile reads the column under a header, or else a bare list, down or across.
+func (c *genesCommand) fromFile(ctx context.Context, path string) ([]string, error) {
+	rows, err := textfile.ReadRows(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.HasPrefix(row[0], "#") })
+	isHeader := geneHeader.MatchString
+	if c.Column != "" {
+		isHeader = func(cell string) bool { return strings.EqualFold(cell, c.Column) }
+	}
+	for at, row := range rows[:min(len(rows), mostTitleRows)] {
+		if column := slices.IndexFunc(row, isHeader); column >= 0 {
+			return cellsOf(rows[at+1:], column), nil
+		}
+	}
+	switch {
+	case len(rows) == 0:
+		return nil, fmt.Errorf("%s has no genes", path)
+	case c.Column != "":
+		return nil, fmt.Errorf("%s has %w", path, suggest.Unknown("column", c.Column, rows[0]))
+	case len(rows) == 1:
+		return rows[0], nil
+	}
+	for _, row := range rows {
+		if cells := bio.Distinct(row); len(cells) > 1 || strings.Contains(row[0], " ") {
+			return nil, fmt.Errorf("%s has the line %.60q, which is not one gene; head the genes with \"id\", or name their column with --column",
+				path, strings.Join(cells, " "))
+		}
+	}
+	return slices.Concat(rows...), nil
+}
+
+const mostTitleRows = 10
+
+func cellsOf(rows [][]string, column int) []string {
+	var cells []string
+	for _, row := range rows {
+		if column < len(row) {
+			cells = append(cells, row[column])
+		}
+	}
+	return cells
 }
