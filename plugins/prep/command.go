@@ -2,5 +2,9 @@ package prep
 
 import "genebook/kernel/magic"
 
+const topic = "Preparation"
+
 // Commands returns the package's magics.
-func Commands() []magic.Command { return nil }
+func Commands() []magic.Command {
+	return []magic.Command{log2Command(), unlogCommand(), ratioCommand()}
+}

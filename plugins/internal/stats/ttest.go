@@ -5,8 +5,8 @@ import "math"
 // TTest is the outcome of a t-test. T and P are NaN if there are too few values or they are constant.
 type TTest struct {
 	Difference, StandardError, T, DF float64
-	// P is two-sided.
-	P float64
+	// P is two-sided. LogP is its log, which does not underflow.
+	P, LogP float64
 }
 
 // Welch tests the mean of a minus the mean of b, allowing unequal variances.
@@ -43,10 +43,11 @@ func OneSample(a Moments, mu float64) TTest {
 }
 
 func newTTest(a, b, se, df float64) TTest {
-	test := TTest{Difference: a - b, StandardError: se, T: math.NaN(), DF: df, P: math.NaN()}
+	test := TTest{Difference: a - b, StandardError: se, T: math.NaN(), DF: df, P: math.NaN(), LogP: math.NaN()}
 	if se > 20*epsilon*max(math.Abs(a), math.Abs(b)) { // anything less is rounding error
 		test.T = test.Difference / se
-		test.P = TTwoSided(test.T, df)
+		test.LogP = NewStudentT(df).LogTwoSided(test.T)
+		test.P = math.Exp(test.LogP)
 	}
 	return test
 }

@@ -1,0 +1,41 @@
+package stats
+
+import "math"
+
+// DescribeAt returns the moments of the finite values of x at the given positions.
+func DescribeAt(x []float64, positions []int) Moments {
+	n := len(positions)
+	if n < 2 {
+		return describeFinite(x, positions)
+	}
+	// One pass is accurate, since the sums are of differences from a value of the sample.
+	origin := x[positions[0]]
+	var sum0, sum1, squares0, squares1 float64
+	for i := n%2 + 1; i < len(positions); i += 2 {
+		a, b := x[positions[i-1]]-origin, x[positions[i]]-origin
+		sum0, sum1 = sum0+a, sum1+b
+		squares0, squares1 = squares0+a*a, squares1+b*b
+	}
+	shift := (sum0 + sum1) / float64(n)
+	squares := squares0 + squares1 - shift*(sum0+sum1)
+	if !IsFinite(squares) {
+		return describeFinite(x, positions)
+	}
+	return Moments{n, origin + shift, max(squares, 0) / float64(n-1)}
+}
+
+func describeFinite(x []float64, positions []int) Moments {
+	var n, origin, sum, squares float64
+	for _, at := range positions {
+		if v := x[at]; IsFinite(v) {
+			if n == 0 {
+				origin = v
+			}
+			n, sum, squares = n+1, sum+(v-origin), squares+(v-origin)*(v-origin)
+		}
+	}
+	return Moments{int(n), origin + sum/n, max(squares-sum*sum/n, 0) / (n - 1)}
+}
+
+// IsFinite reports whether v is neither missing nor infinite.
+func IsFinite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -1,0 +1,134 @@
+// Package prep turns measured values into ones that can be compared: logs, background
+// correction, normalisation, imputation, batch correction and the choice of genes.
+package prep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/counts"
+	"genebook/plugins/internal/design"
+	"genebook/plugins/internal/parallel"
+	"genebook/plugins/internal/stats"
+)
+
+// cellsPerChunk sizes the pieces of row-wise work.
+const cellsPerChunk = 1 << 16
+
+// mapRows returns the dataset with each row replaced by what change writes to out.
+func mapRows(ctx context.Context, label string, d *bio.Dataset, change func(gene int, out, row []float64)) (*bio.Dataset, error) {
+	changed := d.WithValues(make([]float64, len(d.Values)))
+	err := parallel.For(ctx, label, len(d.Genes), cellsPerChunk/d.Samples.Len(), func(_, lo, hi int) error {
+		for gene := lo; gene < hi; gene++ {
+			change(gene, changed.Row(gene), d.Row(gene))
+		}
+		return nil
+	})
+	return changed, err
+}
+
+func rescaled(d *bio.Dataset, scale bio.Scale) *bio.Dataset {
+	changed := *d
+	changed.Scale, changed.Evidence = scale, ""
+	return &changed
+}
+
+func describeScale(d *bio.Dataset) string {
+	if d.Evidence == "" {
+		return fmt.Sprintf("on the %s scale", d.Scale)
+	}
+	return fmt.Sprintf("on the %s scale (%s)", d.Scale, d.Evidence)
+}
+
+// Log2 returns log2(max(value + offset, floor)), and how many values were at or below zero, or
+// below the floor. With a floor of 0 those become missing.
+func Log2(ctx context.Context, d *bio.Dataset, offset, floor float64) (logs *bio.Dataset, low int, err error) {
+	if d.Scale.IsLog() {
+		return nil, 0, fmt.Errorf("the values are already %s, and a second log would distort them; if that is wrong, load them with --scale linear", describeScale(d))
+	}
+	lowest := math.NaN()
+	if floor > 0 {
+		lowest = math.Log2(floor)
+	}
+	var lows atomic.Int64
+	logs, err = mapRows(ctx, "Taking logs", rescaled(d, bio.Log2), func(_ int, out, row []float64) {
+		count := int64(0)
+		for i, value := range row {
+			if value += offset; value <= 0 || value < floor {
+				out[i] = lowest
+				count++
+			} else {
+				out[i] = log2(value)
+			}
+		}
+		if count > 0 {
+			lows.Add(count)
+		}
+	})
+	if err == nil && lows.Load() > 0 && stats.Count(logs.Values) == 0 {
+		err = errors.New("no value is above zero, so there is nothing to take the log of")
+	}
+	return logs, int(lows.Load()), err
+}
+
+// log2 is math.Log2, exact at powers of two, without its cost for every other value.
+func log2(x float64) float64 {
+	if math.Float64bits(x)<<12 == 0 {
+		return math.Log2(x)
+	}
+	return math.Log(x) * math.Log2E
+}
+
+// LogCPM returns log2 counts per million. The prior count is scaled by each library's size, so
+// that a count of zero has the same value in every sample.
+func LogCPM(ctx context.Context, d *bio.Dataset, prior float64) (*bio.Dataset, error) {
+	libraries, _, err := counts.Libraries(d)
+	if err != nil {
+		return nil, err
+	}
+	share := prior / stats.Mean(libraries)
+	return mapRows(ctx, "Taking logs", rescaled(d, bio.Log2), func(_ int, out, row []float64) {
+		for i, count := range row {
+			out[i] = log2((count/libraries[i] + share) * (1e6 / (1 + 2*share)))
+		}
+	})
+}
+
+// Ratios returns each value minus the gene's mean over the control samples. If within names a
+// column, such as the study or the subject, each sample is compared with the controls of its own kind.
+func Ratios(ctx context.Context, d *bio.Dataset, controls []int, within string) (*bio.Dataset, error) {
+	if err := d.RequireLog(); err != nil {
+		return nil, err
+	}
+	if d.Scale == bio.ZScore {
+		return nil, errors.New("differences of z-scores are not ratios: use the log2 values")
+	}
+	strata := design.Term{Levels: []string{""}, Index: make([]int, d.Samples.Len())}
+	if within != "" {
+		var err error
+		if strata, err = design.Categories(d.Samples, within); err != nil {
+			return nil, err
+		}
+	}
+	members, bases := strata.Members(), make([][]int, len(strata.Levels))
+	for _, sample := range controls {
+		bases[strata.Index[sample]] = append(bases[strata.Index[sample]], sample)
+	}
+	for level, base := range bases {
+		if len(base) == 0 {
+			return nil, fmt.Errorf("%s %q has no control sample: leave it out with %%subset", within, strata.Levels[level])
+		}
+	}
+	return mapRows(ctx, "Taking ratios", rescaled(d, bio.LogRatio), func(_ int, out, row []float64) {
+		for level, base := range bases {
+			mean := stats.DescribeAt(row, base).Mean
+			for _, sample := range members[level] {
+				out[sample] = row[sample] - mean
+			}
+		}
+	})
+}
