@@ -24,7 +24,7 @@ func (c *Call) bind(command Command, runner Runner, words []word) error {
 	if err != nil {
 		return err
 	}
-	c.step.Number = c.session.NextStepNumber()
+	c.step.Number, c.step.Words = c.session.NextStepNumber(), joinWords(words)
 	for i, p := range params {
 		given := slices.DeleteFunc(texts[i], func(text string) bool { return text == "" })
 		switch {

@@ -1,6 +1,9 @@
 package magic
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Step records how a value was made. Through Inputs it is the value's whole history.
 // It holds no values, so a history does not keep them in memory. Nothing changes a step
@@ -8,6 +11,7 @@ import "slices"
 type Step struct {
 	Number    int    // from 1, in the order in which the session ran its steps
 	Command   string // without the percent sign
+	Words     string // the rest of its line, with each $name filled in, so that it can run again
 	Variable  string // the name that the value was first given, if any
 	Settings  []Setting
 	Inputs    []*Step
@@ -17,6 +21,15 @@ type Step struct {
 	Notes     []string
 	Cautions  []string
 	Facts     []Fact
+}
+
+// String returns the step as a line of a cell.
+func (s *Step) String() string {
+	line := strings.TrimSpace("%" + s.Command + " " + s.Words)
+	if s.Variable != "" {
+		return s.Variable + " = " + line
+	}
+	return line
 }
 
 // Setting is a parameter's effective value.

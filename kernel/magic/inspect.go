@@ -41,21 +41,3 @@ func describe(binding Binding) string {
 	}
 	return page.String()
 }
-
-// String returns the step as a line with the settings that the user gave.
-func (s *Step) String() string {
-	line := "%" + s.Command
-	if s.Variable != "" {
-		line = s.Variable + " = " + line
-	}
-	for _, setting := range s.Settings {
-		switch {
-		case setting.Default:
-		case strings.HasPrefix(setting.Name, "--"):
-			line += " " + setting.Name + "=" + Quote(setting.Value)
-		default:
-			line += " " + setting.Value
-		}
-	}
-	return line
-}

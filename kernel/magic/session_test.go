@@ -160,7 +160,7 @@ func TestHistory(t *testing.T) {
 	if settings := b.History.Inputs[0].Settings; !slices.Contains(settings, magic.Setting{Name: "--count", Value: "3", Default: true}) {
 		t.Errorf("defaults are not recorded: %v", settings)
 	}
-	magictest.Contains(t, s.Inspect("b", 1), "a = %echo --method=pooled", "b = %derive")
+	magictest.Contains(t, s.Inspect("b", 1), "a = %echo --method pooled", "b = %derive")
 	magictest.Contains(t, s.Inspect("x = %echo --lo", 14), "Echoes.")
 }
 

@@ -25,6 +25,20 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// joinWords undoes splitWords.
+func joinWords(words []word) string {
+	quoted := make([]string, len(words))
+	for i, w := range words {
+		quoted[i] = Quote(w.text)
+		if name, value, hasValue := strings.Cut(w.text, "="); w.option && hasValue {
+			quoted[i] = name + "=" + Quote(value)
+		} else if w.option {
+			quoted[i] = name
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
 // splitWords splits a line as a shell would. lookup gives the text for $name.
 func splitWords(line string, lookup func(name string) (string, error)) ([]word, error) {
 	// The shell's other expansions nest, and so would let a line exhaust the parser's stack.
