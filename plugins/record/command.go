@@ -30,5 +30,10 @@ func Commands() []magic.Command {
 		Details: "It saves as `.txt` or `.md`. Its parts `settings` and `inputs` list every effective option and every file with its checksum.",
 		Example: example + "%methods hits",
 		New:     func() magic.Runner { return &methodsCommand{} },
+	}, {
+		Name: "provenance", Topic: topic,
+		Summary: "Draw the files and commands that values came from.",
+		Example: example + "%provenance hits",
+		New:     func() magic.Runner { return &provenanceCommand{} },
 	}}
 }

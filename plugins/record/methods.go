@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -142,7 +141,7 @@ func (m *Methods) inputs() magic.Value {
 	for _, step := range m.Steps {
 		for _, source := range step.Sources {
 			if !slices.Contains(checksums, source.SHA256) {
-				files, releases = append(files, cmp.Or(source.URL, filepath.Base(source.Path))), append(releases, source.Release)
+				files, releases = append(files, address(source)), append(releases, source.Release)
 				licences, checksums = append(licences, source.Licence), append(checksums, source.SHA256)
 			}
 		}
