@@ -56,6 +56,8 @@ func (a App) Root() *cobra.Command {
 		uninstallCommand(),
 		a.kernelCommand(),
 		a.runCommand(),
+		a.exportCommand(),
+		a.verifyCommand(),
 		notebooksCommand(),
 	)
 	return root
