@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,7 +42,10 @@ func Install(data, executable string, environment map[string]string) error {
 		return err
 	}
 	binary := filepath.Join(folder, binaryName())
-	if err := copyProgram(executable, binary); err != nil {
+	if err := atomicfile.Copy(executable, binary); err != nil { // by renaming, which leaves running kernels alone
+		return err
+	}
+	if err := os.Chmod(binary, 0o755); err != nil {
 		return err
 	}
 	spec, err := json.MarshalIndent(Spec{
@@ -79,22 +81,6 @@ func binaryName() string {
 		return Name + ".exe"
 	}
 	return Name
-}
-
-// copyProgram replaces the file by renaming, which leaves running kernels alone.
-func copyProgram(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	if err := atomicfile.Write(to, func(w io.Writer) error {
-		_, err := io.Copy(w, source)
-		return err
-	}); err != nil {
-		return err
-	}
-	return os.Chmod(to, 0o755)
 }
 
 const (

@@ -28,7 +28,6 @@ const (
 type Kernel struct {
 	session *magic.Session
 	server  *wire.Server
-	version string
 	log     *log.Logger
 	stop    context.CancelFunc
 
@@ -42,13 +41,13 @@ type Kernel struct {
 }
 
 // Listen opens the kernel's channels. Requests wait until [Kernel.Serve] is called.
-func Listen(connection wire.Connection, session *magic.Session, version string) (*Kernel, error) {
+func Listen(connection wire.Connection, session *magic.Session) (*Kernel, error) {
 	logger := log.New(os.Stderr, "genebook: ", 0)
 	server, err := wire.Listen(connection, logger)
 	if err != nil {
 		return nil, err
 	}
-	return &Kernel{session: session, server: server, version: version, log: logger, cancelCell: func() {}}, nil
+	return &Kernel{session: session, server: server, log: logger, cancelCell: func() {}}, nil
 }
 
 // Serve answers requests until one asks for shutdown or ctx ends, and then closes the channels.
@@ -171,7 +170,7 @@ func (k *Kernel) answerDoomed(ctx context.Context, request *wire.Message) (any, 
 func (k *Kernel) answerControl(_ context.Context, request *wire.Message) (any, error) {
 	switch request.Type {
 	case "kernel_info_request":
-		return k.info(), nil
+		return info(), nil
 	case "interrupt_request":
 		return object{"status": "ok"}, nil
 	case "shutdown_request": // Jupyter itself starts the next process of a restart

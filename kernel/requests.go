@@ -42,13 +42,13 @@ func (p position) offset() int {
 	return len(p.Code)
 }
 
-func (k *Kernel) info() object {
+func info() object {
 	return object{
 		"status":                 "ok",
 		"protocol_version":       wire.Version,
 		"implementation":         "genebook",
-		"implementation_version": k.version,
-		"banner":                 "genebook " + k.version + ": %help lists the commands.",
+		"implementation_version": magic.Version(),
+		"banner":                 "genebook " + magic.Version() + ": %help lists the commands.",
 		"debugger":               false,
 		"supported_features":     []string{},
 		"help_links":             []object{},

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -47,7 +46,7 @@ func (a App) Root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "genebook",
 		Short:         "A Jupyter kernel for finding disease genes in expression data",
-		Version:       Version(),
+		Version:       magic.Version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -59,22 +58,9 @@ func (a App) Root() *cobra.Command {
 		a.exportCommand(),
 		a.verifyCommand(),
 		notebooksCommand(),
+		a.fetchCommand(),
 	)
 	return root
-}
-
-// version is set in a release, with -ldflags "-X genebook/notebooks/cli.version=1.2.3".
-var version string
-
-// Version returns the version of this build.
-func Version() string {
-	if version != "" {
-		return version
-	}
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" && build.Main.Version != "(devel)" {
-		return build.Main.Version
-	}
-	return "devel"
 }
 
 // interruptible returns a context that ends at the first Ctrl-C. A second one ends the process.

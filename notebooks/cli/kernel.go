@@ -27,7 +27,7 @@ func (a App) kernelCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return kernel.Run(command.Context(), connectionFile, session, Version())
+			return kernel.Run(command.Context(), connectionFile, session)
 		},
 	}
 	command.Flags().StringVarP(&connectionFile, "connection-file", "f", "", "the `FILE` that gives the ports and the key")
