@@ -35,6 +35,25 @@ func Numbers(name string, values []float64) Column {
 	return Column{name: name, typ: NumberType, numbers: slices.Clone(values)}
 }
 
+// Matrix returns the columns of a matrix that is stored row after row.
+func Matrix(names []string, values []float64) []Column {
+	const tile = 64 // rows that stay in the cache while their columns are copied
+	rows := len(values) / max(1, len(names))
+	columns := make([]Column, len(names))
+	for i, name := range names {
+		columns[i] = Column{name: name, typ: NumberType, numbers: make([]float64, rows)}
+	}
+	for start := 0; start < rows; start += tile {
+		for i := range columns {
+			numbers := columns[i].numbers[:min(start+tile, rows)]
+			for row := start; row < len(numbers); row++ {
+				numbers[row] = values[row*len(names)+i]
+			}
+		}
+	}
+	return columns
+}
+
 // Integers returns a column of whole numbers. Floats allow NaN for a missing one.
 func Integers[T int | int32 | float64](name string, values []T) Column {
 	numbers := make([]float64, len(values))

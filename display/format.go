@@ -46,10 +46,27 @@ func AppendExact(text []byte, x float64) []byte {
 		return append(text, Missing...)
 	case math.IsInf(x, 1):
 		return append(text, "Inf"...)
+	case size >= 1 && size < 1e9 && math.Round(size*1e6)/1e6 == size:
+		return appendMillionths(text, x)
 	case size >= 1 && size < 1e15:
 		return strconv.AppendFloat(text, x, 'f', -1, 64)
 	}
 	return strconv.AppendFloat(text, x, 'g', -1, 64)
+}
+
+// appendMillionths is the quick way for numbers as they are measured, with few decimals.
+func appendMillionths(text []byte, x float64) []byte {
+	text = strconv.AppendInt(text, int64(math.Round(x*1e6)), 10)
+	end := len(text)
+	text = append(text[:end-5], text[end-6:end]...)
+	text[end-6] = '.'
+	for text[end] == '0' {
+		end--
+	}
+	if text[end] == '.' {
+		end--
+	}
+	return text[:end+1]
 }
 
 // Thousands formats 12345 as "12,345".

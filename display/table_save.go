@@ -1,21 +1,26 @@
 package display
 
 import (
+	"cmp"
 	"context"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 
 	"genebook/display/suggest"
 )
 
-// rowsPerCheck is how many rows are written between looks at the context.
-const rowsPerCheck = 256
+// How much is written between looks at the context.
+const (
+	cellsPerBatch = 1 << 16
+	rowsPerCheck  = 256
+)
 
 // Formats lists the file formats of a table.
 func (*Table) Formats() []string { return []string{"tsv", "csv", "txt", "xlsx"} }
@@ -33,36 +38,54 @@ func (t *Table) Save(ctx context.Context, w io.Writer, format string) error {
 	return suggest.Unknown("table format", format, t.Formats())
 }
 
-func (t *Table) saveText(ctx context.Context, w io.Writer, separator rune) error {
-	writer := csv.NewWriter(w)
-	writer.Comma = separator
-	record := t.Names()
-	for i, name := range record {
-		record[i] = GuardFormula(name)
+// saveText formats batches of rows on every processor, and writes them in order.
+func (t *Table) saveText(ctx context.Context, w io.Writer, separator byte) error {
+	var header []Column
+	for _, name := range t.Names() {
+		header = append(header, Texts(name, []string{name}))
 	}
-	if err := writer.Write(record); err != nil {
+	if _, err := w.Write(appendRows(nil, header, 0, 1, separator)); err != nil {
 		return err
 	}
-	for row := range t.Len() {
-		if row%rowsPerCheck == 0 && ctx.Err() != nil {
-			return ctx.Err()
+	batch := max(1, cellsPerBatch/max(1, len(t.columns)))
+	texts := make([][]byte, runtime.GOMAXPROCS(0))
+	for start := 0; start < t.Len() && ctx.Err() == nil; start += batch * len(texts) {
+		var group sync.WaitGroup
+		for i := range texts {
+			lo := min(start+i*batch, t.Len())
+			group.Go(func() { texts[i] = appendRows(texts[i][:0], t.columns, lo, min(lo+batch, t.Len()), separator) })
 		}
-		for i, column := range t.columns {
-			switch {
-			case column.IsMissing(row):
-				record[i] = Missing
-			case column.Numeric():
-				record[i] = column.Text(row)
-			default:
-				record[i] = GuardFormula(column.texts[row])
+		group.Wait()
+		for _, text := range texts {
+			if _, err := w.Write(text); err != nil {
+				return err
 			}
 		}
-		if err := writer.Write(record); err != nil {
-			return err
-		}
+		ReportProgress(ctx, "Saving", start, t.Len())
 	}
-	writer.Flush()
-	return writer.Error()
+	return ctx.Err()
+}
+
+// appendRows quotes as RFC 4180 does. encoding/csv would need a string for every number.
+func appendRows(text []byte, columns []Column, lo, hi int, separator byte) []byte {
+	special := string(separator) + "\"\r\n"
+	for row := lo; row < hi; row++ {
+		for i := range columns {
+			column := &columns[i]
+			if i > 0 {
+				text = append(text, separator)
+			}
+			if column.typ == NumberType || column.typ == IntegerType {
+				text = AppendExact(text, column.numbers[row])
+			} else if cell := GuardFormula(cmp.Or(column.Text(row), Missing)); strings.ContainsAny(cell, special) {
+				text = append(text, `"`+strings.ReplaceAll(cell, `"`, `""`)+`"`...)
+			} else {
+				text = append(text, cell...)
+			}
+		}
+		text = append(text, '\n')
+	}
+	return text
 }
 
 // GuardFormula puts an apostrophe before text that a spreadsheet would run as a formula.

@@ -33,11 +33,7 @@ func (d *Dataset) valueTable() *display.Table {
 	for slices.Contains(names, key) {
 		key += "_"
 	}
-	columns := []display.Column{display.Texts(key, d.Genes)}
-	for sample, name := range names {
-		columns = append(columns, display.Numbers(name, d.Column(sample)))
-	}
-	return display.MustTable(columns...)
+	return display.MustTable(append([]display.Column{display.Texts(key, d.Genes)}, display.Matrix(names, d.Values)...)...)
 }
 
 // Formats lists the file formats of a dataset: those of a table.
