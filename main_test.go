@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport is the rule of docs/architecture.md, for packages of this module.
+func mayImport(from, to string) bool {
+	under := func(path string, roots ...string) bool {
+		return slices.ContainsFunc(roots, func(root string) bool { return path == root || strings.HasPrefix(path, root+"/") })
+	}
+	switch {
+	case under(from, "display"):
+		return under(to, "display")
+	case under(from, "kernel"):
+		return under(to, "kernel", "display")
+	case from == "plugins" || under(from, "plugins/gobind"):
+		return under(to, "plugins", "kernel", "display")
+	case under(from, "plugins"):
+		topic := strings.Join(strings.Split(from, "/")[:2], "/")
+		return under(to, topic, "plugins/bio", "plugins/internal", "kernel/magic", "display")
+	case strings.HasSuffix(from, "test"):
+		return true
+	case under(from, "notebooks", "install"):
+		return !under(to, "plugins")
+	}
+	return true
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		paths := strings.Fields(line)
+		from := strings.TrimPrefix(paths[0], "genebook/")
+		for _, path := range paths[1:] {
+			if to, ours := strings.CutPrefix(path, "genebook/"); ours && !mayImport(from, to) {
+				t.Errorf("%s imports %s", from, to)
+			}
+		}
+	}
+}
