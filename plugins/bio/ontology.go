@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"genebook/display"
+	"genebook/display/suggest"
 	"genebook/kernel/magic"
 )
 
@@ -216,4 +217,15 @@ func (o *Ontology) annotationTable() *display.Table {
 	}
 	return display.MustTable(display.Texts("id", genes), display.Texts("term", terms), display.Texts("name", names),
 		display.Texts("aspect", aspects), display.Texts("evidence", evidence)).WithCaption("Direct annotations")
+}
+
+// CheckEvidence refuses what is not one of the Gene Ontology's evidence codes, in any letter case.
+func CheckEvidence(codes []string) error {
+	known := strings.Fields("EXP IDA IPI IMP IGI IEP HTP HDA HMP HGI HEP IBA IBD IKR IRD ISS ISO ISA ISM IGC RCA TAS NAS IC ND IEA")
+	for _, code := range codes {
+		if !slices.Contains(known, strings.ToUpper(code)) {
+			return suggest.Unknown("evidence code", code, known)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,153 @@
+package enrich
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/textfile"
+)
+
+func gseaDeclaration() magic.Command {
+	return magic.Command{
+		Name:    "gsea",
+		Topic:   "Gene function",
+		Summary: "Finds the gene sets that lie towards either end of a ranking of all genes.",
+		Details: "This is preranked GSEA. Give the whole result of `%deg` or `%meta`, not its hits, or a `.rnk` file of genes and scores. " +
+			"The result has the columns `id name size es nes p fdr genes`; a positive `nes` means high scores, and `genes` is the leading edge.\n\n" +
+			"p-values come from random sets of the same size, drawn until a hundred have scored as high or `--permutations` is reached. " +
+			"Real sets' genes are correlated and random ones are not, so these p-values err on the small side.\n\n" +
+			"Pictures: `running` (of the first set, or of those named) and `dot`.",
+		Example: "x = %example\nde = %deg x --by class --case AML --control ALL\nonto = %ontology builtin\n" +
+			"g = %gsea de --sets onto --aspect CC\n%plot g",
+		Citations: []string{"Subramanian A, Tamayo P, Mootha VK, et al. (2005). Gene set enrichment analysis: a knowledge-based approach " +
+			"for interpreting genome-wide expression profiles. PNAS 102:15545-15550.", citeBH},
+		New: func() magic.Runner {
+			return &gseaCommand{Filter: Filter{MinSize: 15, MaxSize: 500}, GSEAOptions: GSEAOptions{Weight: 1, Permutations: 20_000, Seed: 1}}
+		},
+	}
+}
+
+type gseaCommand struct {
+	Ranking string   `arg:"RANKING" complete:"file" help:"a table with a column id, or a .rnk file"`
+	Sets    bio.Sets `option:"sets" required:"" kind:"gene sets" help:"gene sets, or an ontology"`
+	Rank    string   `option:"rank" complete:"column" help:"column of signed scores; t, z, score or log2fc if left out"`
+	Filter
+	GSEAOptions
+}
+
+func (c *gseaCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	table, err := c.table(ctx, call)
+	if err != nil {
+		return nil, err
+	}
+	ranking, err := c.rank(call, table)
+	if err != nil {
+		return nil, err
+	}
+	collection, err := Restrict(c.Sets, ranking.Genes, c.Filter)
+	if err != nil {
+		return nil, err
+	}
+	result, err := GSEA(ctx, ranking, collection, c.GSEAOptions)
+	if err != nil {
+		return nil, err
+	}
+	collection.Report(call, "ranked genes")
+	noteFindings(call, result)
+	call.Notef("No p can be much below %s; more --permutations lower that.", display.Number(2/float64(c.Permutations), 1))
+	call.Methodf("Gene set enrichment analysis of %s ranked by %s (weight %g) tested %s (%s; %s each) against up to %s random sets each "+
+		"(seed %d), with Benjamini-Hochberg adjustment.", display.Count(len(ranking.Genes), "gene"), ranking.Label, c.Weight,
+		display.Count(result.Len(), "gene set"), collection.Origin(), c.Filter, display.Thousands(c.Permutations), c.Seed)
+	return result.WithCaption(fmt.Sprintf("GSEA of %s; a positive nes means high %s, and genes is the leading edge", collection.Origin(), ranking.Label)), nil
+}
+
+func (c *gseaCommand) table(ctx context.Context, call *magic.Call) (*display.Table, error) {
+	input, err := call.Use(c.Ranking)
+	if err != nil {
+		if _, missing := os.Stat(c.Ranking); missing != nil && filepath.Ext(c.Ranking) == "" {
+			return nil, err
+		}
+		return readRanking(ctx, c.Ranking)
+	}
+	tabular, ok := input.Value.(display.Tabular)
+	if !ok {
+		return nil, fmt.Errorf("%s is %s, not a table of genes and scores such as %%deg gives", c.Ranking, magic.WithArticle(input.Value.Kind()))
+	}
+	table := tabular.Table()
+	if tested := len(bio.Universe(input.History)); 2*table.Len() < tested {
+		call.Cautionf("The table has %s of the %s tested. GSEA needs them all: for a list of hits, use %%enrich.",
+			display.Thousands(table.Len()), display.Count(tested, "gene"))
+	}
+	return table, nil
+}
+
+// readRanking reads genes from the first column. A .rnk file has no header, so its first gene
+// must not be taken for one.
+func readRanking(ctx context.Context, path string) (*display.Table, error) {
+	rows, err := textfile.ReadRows(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return strings.HasPrefix(row[0], "#") })
+	first := slices.IndexFunc(rows, func(row []string) bool {
+		if len(row) < 2 {
+			return false
+		}
+		_, err := strconv.ParseFloat(strings.Replace(row[1], ",", ".", 1), 64)
+		return err == nil
+	})
+	if first >= 0 && !slices.ContainsFunc(rows[first:], func(row []string) bool { return len(row) > 2 }) {
+		return textfile.TableOf(ctx, []string{"id", "score"}, rows[first:], textfile.Options{Key: true})
+	}
+	table, err := textfile.ReadTable(ctx, path, textfile.Options{Key: true})
+	if err != nil || table.Has("id") {
+		return table, err
+	}
+	return table.With(table.Columns()[0].Renamed("id"))
+}
+
+func (c *gseaCommand) rank(call *magic.Call, table *display.Table) (Ranking, error) {
+	for _, name := range []string{"t", "z", "stat", "score", "log2fc"} {
+		if c.Rank == "" && table.Has(name) {
+			c.Rank = name
+			call.Settle("rank", name)
+		}
+	}
+	if c.Rank == "" {
+		return Ranking{}, errors.New("say which column holds the scores, with --rank: the table has " + strings.Join(table.Names(), ", "))
+	}
+	genes, err := table.IDs()
+	if err != nil {
+		return Ranking{}, err
+	}
+	scores, err := table.Numbers(c.Rank)
+	if err != nil {
+		return Ranking{}, err
+	}
+	ranking, err := NewRanking(c.Rank, genes, scores)
+	if err != nil {
+		return Ranking{}, err
+	}
+	n := len(ranking.Genes)
+	call.Notef("%s ranked by %s, highest first.", display.Count(n, "gene"), c.Rank)
+	if n < len(genes) {
+		call.Notef("%s had no score, or repeated a gene, which got its mean.", display.Count(len(genes)-n, "row"))
+	}
+	if ties := n - len(slices.Compact(slices.Clone(ranking.Scores))); 10*ties > n {
+		call.Cautionf("%s tie with another, and stand in the order of their names.", display.Count(ties, "gene"))
+	}
+	if math.Signbit(ranking.Scores[0]) == math.Signbit(ranking.Scores[n-1]) {
+		call.Cautionf("Every %s has the same sign, so only one end of the ranking has weight. Rank by a signed score, such as t.", c.Rank)
+	}
+	return ranking, nil
+}

@@ -1,0 +1,81 @@
+package enrich
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/display/suggest"
+	"genebook/plugins/internal/overlap"
+)
+
+func gseaPictures(ranking Ranking, weights []float64, sets []overlap.Set) []display.TablePicture {
+	needs := []string{"id", "name", "size", "nes", "fdr"}
+	running := func(_ context.Context, table *display.Table, options display.PlotOptions) (display.Figure, error) {
+		shown, err := shownRows(table, options, 1)
+		if err != nil {
+			return nil, err
+		}
+		return drawRunningSums(shown, ranking, weights, sets, options)
+	}
+	return []display.TablePicture{
+		{Name: "running", Summary: "the running sum of the first set, or of those named, above the ranking", Needs: needs, Draw: running},
+		{Name: "dot", Summary: "the best sets by normalised score", Needs: needs, Draw: drawScoresOfSets},
+	}
+}
+
+func drawRunningSums(shown *display.Table, ranking Ranking, weights []float64, sets []overlap.Set, options display.PlotOptions) (display.Figure, error) {
+	n := len(weights)
+	ranks := chart.Axis{Min: 0, Max: float64(n)}
+	sums := chart.XY{X: ranks, Y: chart.Axis{Label: "Running enrichment score", Lines: []float64{0}}}
+	ids, nes, fdr := display.Map(sets, func(set overlap.Set) string { return set.ID }), numbers(shown, "nes"), numbers(shown, "fdr")
+	title := ""
+	for row, id := range texts(shown, "id") {
+		at := slices.Index(ids, id)
+		if at < 0 {
+			return nil, suggest.Unknown("set", id, ids)
+		}
+		line, rug := runningSum(sets[at].Members, weights)
+		title = fmt.Sprintf("%s (NES %.2f, FDR %s)", sets[at].Name, nes[row], display.Number(fdr[row], 2))
+		if shown.Len() > 1 {
+			line.Name, rug.Name, title = sets[at].Name, sets[at].Name, ""
+		} else {
+			line.Color, rug.Color = chart.Green, chart.Black
+		}
+		sums.Series = append(sums.Series, line, rug)
+	}
+	band := chart.Series{Mark: chart.Band, Color: chart.Grey}
+	for rank := 0; rank < n+n/500; rank += 1 + n/500 {
+		band.X, band.Y = append(band.X, float64(min(rank+1, n))), append(band.Y, ranking.Scores[min(rank, n-1)])
+	}
+	ranks.Label = "Rank"
+	scores := chart.XY{X: ranks, Y: chart.Axis{Label: ranking.Label}, Series: []chart.Series{band}}
+	return chart.Panels{Title: title, Charts: []chart.Chart{sums, scores}, Columns: 1, Heights: []float64{2, 1}, NoLetters: true}.Draw(options)
+}
+
+func runningSum(members []int32, weights []float64) (line, rug chart.Series) {
+	line, rug = chart.Series{Mark: chart.Line, X: []float64{0}, Y: []float64{0}}, chart.Series{Mark: chart.Rug}
+	walk(stepsOf(members, weights), len(weights), func(before, after float64) {
+		rank := float64(members[len(rug.X)])
+		line.X, line.Y, rug.X = append(line.X, rank, rank+1), append(line.Y, before, after), append(rug.X, rank+1)
+	})
+	line.X, line.Y = append(line.X, float64(len(weights))), append(line.Y, 0)
+	return line, rug
+}
+
+func drawScoresOfSets(_ context.Context, table *display.Table, options display.PlotOptions) (display.Figure, error) {
+	shown, err := shownRows(table, options, 20)
+	if err != nil {
+		return nil, err
+	}
+	nes, _ := shown.Column("nes")
+	shown = shown.SortedBy(display.SortKey{Column: nes, Descending: true})
+	return chart.Dots{
+		Rows: texts(shown, "name"), Values: numbers(shown, "nes"), X: chart.Axis{Label: "Normalised enrichment score", Lines: []float64{0}},
+		Shading: chart.Shading{Title: fdrLabel, Values: minusLog10(numbers(shown, "fdr"))},
+		Sizing:  chart.Sizing{Title: "Genes", Values: numbers(shown, "size")},
+		Note:    weakNote(shown),
+	}.Draw(options)
+}

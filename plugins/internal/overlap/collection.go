@@ -1,0 +1,202 @@
+// Package overlap restricts gene sets to the genes of an analysis, and tests lists against them.
+package overlap
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"genebook/display"
+	"genebook/display/suggest"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+)
+
+// Filter chooses sets. Commands embed it, so that these options read the same everywhere.
+type Filter struct {
+	Aspect   string `option:"aspect" choices:"BP,MF,CC,all" help:"of an ontology: biological process (if left out), molecular function or cellular component"`
+	MinSize  int    `option:"min-size" min:"1" help:"fewest genes in a set, counting only those in the analysis"`
+	MaxSize  int    `option:"max-size" min:"0" help:"most genes in a set; 0 is no limit"`
+	MinDepth int    `option:"min-depth" min:"0" help:"least depth of a term; the root has 1"`
+	MaxDepth int    `option:"max-depth" min:"0" help:"greatest depth of a term; 0 is no limit"`
+}
+
+// broadestTerm is the default limit on an ontology's terms. Larger ones say little, and the root
+// would come out enriched in any list of well-studied genes.
+const broadestTerm = 500
+
+// LimitTerms leaves out an ontology's broadest terms, unless the user set a limit.
+func (f *Filter) LimitTerms(call *magic.Call, sets bio.Sets) {
+	if _, ok := sets.(*bio.Ontology); ok && !call.Given("max-size") && f.MinSize <= broadestTerm {
+		f.MaxSize = broadestTerm
+		call.Settle("max-size", fmt.Sprint(broadestTerm))
+	}
+}
+
+func (f Filter) keeps(set Set) bool {
+	size := len(set.Members)
+	return size >= max(f.MinSize, 1) && (f.MaxSize == 0 || size <= f.MaxSize) &&
+		set.Depth >= f.MinDepth && (f.MaxDepth == 0 || set.Depth <= f.MaxDepth)
+}
+
+// String words the limits, as in "5 to 500 genes".
+func (f Filter) String() string {
+	text := "at least " + display.Count(max(f.MinSize, 1), "gene")
+	if f.MaxSize > 0 {
+		text = fmt.Sprintf("%d to %s", max(f.MinSize, 1), display.Count(f.MaxSize, "gene"))
+	}
+	switch {
+	case f.MaxDepth > 0:
+		text += fmt.Sprintf(" and depth %d to %d", max(f.MinDepth, 1), f.MaxDepth)
+	case f.MinDepth > 1:
+		text += fmt.Sprintf(" and depth %d or more", f.MinDepth)
+	}
+	return text
+}
+
+// Set is a gene set within a collection.
+type Set struct {
+	ID, Name string
+	Depth    int
+	Members  []int32 // rising positions among the collection's genes
+}
+
+// Collection is gene sets restricted to some genes.
+type Collection struct {
+	Name, Release string
+	Genes         []string
+	Sets          []Set  // those that pass the filter
+	Annotated     []bool // for each gene, whether it is in any set, passing or not
+	Recased       int    // genes that match the sets' only in another letter case
+	Filter        Filter // as applied
+	setsOf        [][]int32
+}
+
+// Restrict returns the sets that pass the filter when only the given distinct genes count.
+// That none does is an error.
+func Restrict(sets bio.Sets, genes []string, filter Filter) (*Collection, error) {
+	c := &Collection{Genes: genes, Filter: filter, Annotated: make([]bool, len(genes)), setsOf: make([][]int32, len(genes))}
+	var err error
+	if o, ok := sets.(*bio.Ontology); ok {
+		err = c.addTerms(o)
+	} else {
+		err = c.addSets(sets.GeneSets())
+	}
+	if err != nil {
+		return nil, err
+	}
+	largest := 0
+	for _, set := range c.Sets {
+		largest = max(largest, len(set.Members))
+		for _, gene := range set.Members {
+			c.Annotated[gene] = true
+		}
+	}
+	if largest == 0 {
+		return nil, noneShared(sets, genes)
+	}
+	if c.Sets = slices.DeleteFunc(c.Sets, func(set Set) bool { return !filter.keeps(set) }); len(c.Sets) == 0 {
+		return nil, fmt.Errorf("no set has %s among the %s in use (the largest has %d); change --min-size, --max-size or the depths",
+			filter, display.Count(len(genes), "gene"), largest)
+	}
+	for i, set := range c.Sets {
+		for _, gene := range set.Members {
+			c.setsOf[gene] = append(c.setsOf[gene], int32(i))
+		}
+	}
+	return c, nil
+}
+
+func noneShared(sets bio.Sets, genes []string) error {
+	known, _ := sets.IDs()
+	if len(known) == 0 {
+		return errors.New("the sets hold no genes")
+	}
+	if _, err := bio.MatchGenes(genes, known, "the "+sets.Kind()); err != nil {
+		return err
+	}
+	return errors.New("none of the genes has a term in this aspect; try --aspect all")
+}
+
+func (c *Collection) addTerms(o *bio.Ontology) error {
+	if len(o.Genes) == 0 {
+		return errors.New("the ontology has no annotations: give %ontology a --gaf file or a --species")
+	}
+	aspect := cmp.Or(bio.Aspect(c.Filter.Aspect), bio.Process)
+	c.Name, c.Release = strings.TrimSuffix(o.Name+" "+string(aspect), " all"), o.Release
+	locator := bio.NewLocator(o.Genes)
+	for at, members := range o.Members(aspect, locator.FindAll(c.Genes)) {
+		if term := &o.Terms[at]; len(members) > 0 {
+			c.Sets = append(c.Sets, Set{ID: term.ID, Name: term.Name, Depth: term.Depth, Members: members})
+		}
+	}
+	c.Recased = locator.Recased()
+	return nil
+}
+
+func (c *Collection) addSets(sets *bio.GeneSets) error {
+	if c.Filter.Aspect != "" {
+		return errors.New("--aspect applies to an ontology, and these are plain gene sets")
+	}
+	if (c.Filter.MinDepth > 0 || c.Filter.MaxDepth > 0) && !slices.ContainsFunc(sets.Sets, func(set bio.GeneSet) bool { return set.Depth > 0 }) {
+		return errors.New("only an ontology's terms have a depth, and these are plain gene sets")
+	}
+	c.Name, c.Release = sets.Name, sets.Release
+	// Genes are looked up among the sets' as in an ontology, so an exact spelling always wins.
+	known, _ := sets.IDs()
+	locator := bio.NewLocator(known)
+	holders := make(map[string][]int32, len(c.Genes))
+	for gene, at := range locator.FindAll(c.Genes) {
+		if at >= 0 {
+			holders[known[at]] = append(holders[known[at]], int32(gene))
+		}
+	}
+	for _, set := range sets.Sets {
+		var members []int32
+		for _, gene := range set.Genes {
+			members = append(members, holders[gene]...)
+		}
+		slices.Sort(members)
+		c.Sets = append(c.Sets, Set{ID: set.ID, Name: cmp.Or(set.Name, set.ID), Depth: set.Depth, Members: slices.Compact(members)})
+	}
+	c.Recased = locator.Recased()
+	return nil
+}
+
+// SetsOf returns the rising positions of the sets that hold a gene. Do not change them.
+func (c *Collection) SetsOf(gene int32) []int32 { return c.setsOf[gene] }
+
+// Origin names the sets and their release, for a sentence.
+func (c *Collection) Origin() string {
+	return cmp.Or(strings.TrimSpace(c.Name+" "+c.Release), "the given collection")
+}
+
+// Join lists genes for a cell of a column genes.
+func (c *Collection) Join(genes []int32) string {
+	return strings.Join(bio.Pick(c.Genes, genes), bio.GeneSeparator)
+}
+
+// Report notes how many sets are in use, and how many of the genes, named by what, are in any.
+func (c *Collection) Report(call *magic.Call, what string) {
+	var lacking []string
+	for gene, annotated := range c.Annotated {
+		if !annotated {
+			lacking = append(lacking, c.Genes[gene])
+		}
+	}
+	examples := ""
+	if len(lacking) > 0 {
+		examples = " (not " + suggest.Some(lacking, 3) + ")"
+	}
+	call.Notef("%s of %s with %s. Of the %s %s, %s are in some set%s.", display.Count(len(c.Sets), "set"), c.Origin(), c.Filter,
+		display.Thousands(len(c.Genes)), what, display.Thousands(len(c.Genes)-len(lacking)), examples)
+	if c.Recased > 0 {
+		say := call.Notef
+		if 2*c.Recased > len(c.Genes)-len(lacking) {
+			say = call.Cautionf
+		}
+		say("%s matched the sets only in another letter case: check that both are of one species.", display.Count(c.Recased, "gene"))
+	}
+}

@@ -1,0 +1,85 @@
+package ontology
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"genebook/display"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/textfile"
+)
+
+// ReadGMT reads a set from each line: its id, a description and its genes, separated by tabs.
+// Lines without genes are left out, and a repeated id is numbered.
+func ReadGMT(ctx context.Context, path string) (*bio.GeneSets, error) {
+	file, err := textfile.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	sets := &bio.GeneSets{Name: strings.TrimSuffix(file.Name, filepath.Ext(file.Name))}
+	err = file.Lines(func(line []byte) error {
+		fields := textfile.Split(string(line), '\t')
+		if strings.Join(fields, "") == "" || strings.HasPrefix(fields[0], "#") {
+			return nil
+		}
+		if len(fields) < 2 {
+			return errors.New("a GMT line is a name, a description and genes, separated by tabs, and this has no tab")
+		}
+		genes := bio.Distinct(display.Map(fields[2:], withoutWeight))
+		if fields[0] == "" {
+			return errors.New("the set has no name in the first column")
+		}
+		if len(genes) > 0 {
+			sets.Sets = append(sets.Sets, bio.GeneSet{ID: fields[0], Name: fields[1], Genes: genes})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(sets.Sets) == 0 {
+		return nil, fmt.Errorf("%s holds no gene sets: in a GMT file the genes start in the third column", path)
+	}
+	nameSets(sets.Sets)
+	return sets, nil
+}
+
+// withoutWeight turns Enrichr's TP53,1.0 into TP53.
+func withoutWeight(gene string) string {
+	if symbol, weight, ok := strings.Cut(gene, ","); ok {
+		if _, err := strconv.ParseFloat(weight, 64); err == nil {
+			return symbol
+		}
+	}
+	return gene
+}
+
+// nameSets finds a readable name where each source keeps it. The description is one only if it
+// tells the sets apart.
+func nameSets(sets []bio.GeneSet) {
+	reactomeID := regexp.MustCompile(`^R-[A-Z]{3}-[\d.]+$`)
+	pathwayCommons := regexp.MustCompile(`^name: (.+?); datasource: `)
+	enrichrSuffix := regexp.MustCompile(`[ _]Homo sapiens[ _].*$`)
+	descriptions := bio.Distinct(display.Map(sets, func(set bio.GeneSet) string { return set.Name }))
+	for i := range sets {
+		set := &sets[i]
+		switch stated := pathwayCommons.FindStringSubmatch(set.Name); {
+		case reactomeID.MatchString(set.Name):
+			set.ID, set.Name = set.Name, set.ID
+		case stated != nil:
+			set.Name = stated[1]
+		case 2*len(descriptions) <= len(sets), strings.Contains(set.Name, "://"), slices.Contains([]string{"", "na", "-"}, strings.ToLower(set.Name)):
+			set.Name = enrichrSuffix.ReplaceAllString(set.ID, "")
+		}
+	}
+	for i, id := range textfile.DistinctNames(display.Map(sets, func(set bio.GeneSet) string { return set.ID })) {
+		sets[i].ID = id
+	}
+}
