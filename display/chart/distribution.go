@@ -1,0 +1,152 @@
+package chart
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"genebook/display"
+	"genebook/display/canvas"
+)
+
+// onAxis returns the values that an axis shows; their logarithms, if it is a log axis.
+func onAxis(values []float64, axis Axis) []float64 {
+	kept := usable(values, axis.Log)
+	if axis.Min < axis.Max {
+		kept = slices.DeleteFunc(kept, func(x float64) bool { return x < axis.Min || x > axis.Max })
+	}
+	for i := 0; axis.Log && i < len(kept); i++ {
+		kept[i] = math.Log10(kept[i])
+	}
+	return kept
+}
+
+func offAxis(value float64, axis Axis) float64 {
+	if axis.Log {
+		return math.Pow(10, value)
+	}
+	return value
+}
+
+// bins returns the edges, and each series' counts. A bin holds its left edge; the last, both.
+// Unless their number is given, the bins have a round width, and whole numbers lie in their middles.
+func (c Histogram) bins(number int) (edges []float64, counts [][]float64) {
+	var lists [][]float64
+	total := 0
+	for _, series := range c.Series {
+		lists = append(lists, onAxis(series.Values, c.X))
+		total = max(total, len(lists[len(lists)-1]))
+	}
+	low, high := canvas.Widen(canvas.Range(lists...))
+	fixed := c.X.Min < c.X.Max
+	if fixed {
+		low, high = canvas.Widen(canvas.Range(onAxis([]float64{c.X.Min, c.X.Max}, c.X)))
+	}
+	width := (high - low) / float64(number)
+	if number == 0 {
+		width = canvas.Step(high-low, min(max(2*math.Sqrt(float64(total)), 6), 35))
+		start := math.Floor(low/width) * width
+		if canvas.LeastStep(lists...) == 1 && width <= 1 && !fixed {
+			start, width = math.Ceil(low)-0.5, 1
+		}
+		low, number = start, max(1, int(math.Ceil((high-start)/width-1e-9)))
+	}
+	for i := range number + 1 {
+		edges = append(edges, offAxis(low+float64(i)*width, c.X))
+	}
+	for _, list := range lists {
+		count := make([]float64, number)
+		for _, value := range list {
+			count[min(max(int((value-low)/width+1e-9), 0), number-1)]++
+		}
+		counts = append(counts, count)
+	}
+	return edges, counts
+}
+
+func (c Histogram) prepare(options display.PlotOptions) (drawing, error) {
+	edges, counts := c.bins(max(cmp.Or(options.Bins, c.Bins), 0))
+	var names namer
+	var colors []color.NRGBA
+	for _, series := range c.Series {
+		colors = append(colors, names.color(series.Name, series.Color, canvas.Square))
+	}
+	f := frame{
+		x:       newScale(c.X.with(options.XLabel, options.XLines), edges),
+		y:       grounded(Axis{Label: cmp.Or(c.YLabel, "Count")}.with(options.YLabel, options.YLines), counts...),
+		legends: canvas.Legends{names.ifSeveral()},
+	}
+	paint := func(page *canvas.Canvas, area canvas.Rect) {
+		f := f.draw(page, area)
+		for s, count := range counts {
+			fill := colors[s]
+			if len(counts) > 1 {
+				fill = canvas.Faded(fill, 0.55)
+			}
+			for i, n := range count {
+				bar := rect(f.x.at(edges[i]), f.y.at(n), f.x.at(edges[i+1]), f.y.at(0))
+				if bar.Right -= min(0.5, bar.Width()/8); n > 0 {
+					page.Fill(fill, bar)
+				}
+			}
+		}
+		f.drawLines(page)
+	}
+	return drawing{kind: "histogram", title: c.Title, note: c.Note, subject: c.X.Label, paint: paint}, nil
+}
+
+// density estimates a curve on a grid, with the bandwidth of R's bw.nrd0 (Silverman 1986).
+// It reorders the values.
+func density(values []float64) (xs, ys []float64) {
+	const points = 256
+	if len(values) < 2 {
+		return nil, nil
+	}
+	spread := stat.StdDev(values, nil)
+	lower, _, upper := quartiles(values)
+	bandwidth := 0.9 * cmp.Or(min(spread, (upper-lower)/1.34), spread, math.Abs(values[0]), 1) * math.Pow(float64(len(values)), -0.2)
+	low, high := canvas.Range(values)
+	low, high = low-3*bandwidth, high+3*bandwidth
+	step := (high - low) / (points - 1)
+	if !finite(step) || step <= 0 {
+		return nil, nil
+	}
+	// Each value is shared between the two grid points around it.
+	var mass, kernel [points]float64
+	for _, value := range values {
+		position := (value - low) / step
+		i := min(max(int(position), 0), points-2)
+		mass[i], mass[i+1] = mass[i]+float64(i+1)-position, mass[i+1]+position-float64(i)
+	}
+	area := -1.0 // summed on the grid, so that a kernel narrower than a step still weighs one
+	for i := range kernel {
+		z := float64(i) * step / bandwidth
+		kernel[i] = math.Exp(-z * z / 2)
+		area += 2 * kernel[i]
+	}
+	xs, ys = make([]float64, points), make([]float64, points)
+	for i := range xs {
+		for j, m := range mass {
+			ys[i] += m * kernel[max(i-j, j-i)]
+		}
+		xs[i], ys[i] = low+float64(i)*step, ys[i]/(area*step*float64(len(values)))
+	}
+	return xs, ys
+}
+
+func (c Density) prepare(options display.PlotOptions) (drawing, error) {
+	lines := XY{Title: c.Title, X: c.X, Y: Axis{Label: "Density"}, Legend: c.Legend, Note: c.Note}
+	for _, series := range c.Series {
+		xs, ys := density(onAxis(series.Values, Axis{Log: c.X.Log}))
+		for i, x := range xs {
+			xs[i] = offAxis(x, c.X)
+		}
+		lines.Series = append(lines.Series, Series{Name: series.Name, Mark: Line, X: xs, Y: ys, Color: series.Color, Faint: len(c.Series) > 8})
+	}
+	d, err := lines.prepare(options)
+	d.kind, d.subject = "density plot", c.X.Label
+	return d, err
+}

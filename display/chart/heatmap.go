@@ -1,0 +1,196 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"strings"
+
+	"genebook/display"
+	"genebook/display/canvas"
+)
+
+// A larger matrix is averaged in blocks down to this size, which is about what print resolves.
+const (
+	mostHeatRows    = 600
+	mostHeatColumns = 400
+)
+
+const treeDepth = 42.0
+
+// heat is a heatmap in the order drawn.
+type heat struct {
+	Heatmap
+	rows, columns         tree
+	rowBands, columnBands []band
+	legends               canvas.Legends
+	gridRows, gridColumns int
+	grid                  []color.NRGBA
+	cellWidth, cellHeight float64 // that the cells' texts need
+	rowNames, columnNames []string
+}
+
+func (c Heatmap) prepare(options display.PlotOptions) (drawing, error) {
+	rows, columns := len(c.Rows), len(c.Columns)
+	if rows == 0 || columns == 0 || len(c.Values) == 0 {
+		return drawing{}, errNothing
+	}
+	c.ColumnLabel, c.RowLabel = cmp.Or(options.XLabel, c.ColumnLabel), cmp.Or(options.YLabel, c.RowLabel)
+	h := heat{Heatmap: c}
+	if err := cmp.Or(agree(rows*columns, len(c.Values), len(c.Cells)), h.arrange()); err != nil {
+		return drawing{}, err
+	}
+	d := drawing{kind: "heatmap", title: c.Title, note: c.Note, paint: h.paint,
+		subject: display.Count(rows, "row") + " by " + display.Count(columns, "column")}
+	if h.gridRows < rows || h.gridColumns < columns {
+		d.note = sentences(d.note, fmt.Sprintf("Neighbouring cells of the %s are averaged.", d.subject))
+	}
+	d.width, d.height = h.size()
+	return d, nil
+}
+
+func (h *heat) arrange() (err error) {
+	low, high := h.Min, h.Max
+	if !(low < high) {
+		low, high = canvas.Range(h.Values)
+	}
+	ramp := canvas.NewRamp(low, high, h.Diverging)
+	h.legends = canvas.Legends{{Title: h.Legend, Ramp: &ramp}}
+	if h.rows, err = newTree(h.RowTree, len(h.Rows)); err != nil {
+		return err
+	}
+	if h.columns, err = newTree(h.ColumnTree, len(h.Columns)); err != nil {
+		return err
+	}
+	if h.columnBands, h.legends, err = newBands(h.ColumnBars, h.columns.order, h.legends); err != nil {
+		return err
+	}
+	if h.rowBands, h.legends, err = newBands(h.RowBars, h.rows.order, h.legends); err != nil {
+		return err
+	}
+	h.rowNames, h.columnNames = inOrder(h.Rows, h.rows.order), inOrder(h.Columns, h.columns.order)
+	h.colorGrid(ramp)
+	if len(h.Cells) > 2000 {
+		h.Cells = nil // too many to read
+	}
+	for _, cell := range h.Cells {
+		lines, style := strings.Split(cell, "\n"), canvas.Style{Size: tickSize}
+		h.cellWidth, h.cellHeight = max(h.cellWidth, style.Width(lines...)+5), max(h.cellHeight, style.Leading()*float64(len(lines))+2)
+	}
+	return nil
+}
+
+func (h *heat) colorGrid(ramp canvas.Ramp) {
+	rows, columns := len(h.Rows), len(h.Columns)
+	h.gridRows, h.gridColumns = min(rows, mostHeatRows), min(columns, mostHeatColumns)
+	sums, counts := make([]float64, h.gridRows*h.gridColumns), make([]float64, h.gridRows*h.gridColumns)
+	block := make([]int, columns)
+	for j, column := range h.columns.order {
+		block[column] = j * h.gridColumns / columns
+	}
+	for i, row := range h.rows.order {
+		first := i * h.gridRows / rows * h.gridColumns
+		for column, value := range h.Values[row*columns:][:columns] {
+			if !math.IsNaN(value) {
+				sums[first+block[column]] += min(max(value, ramp.Min), ramp.Max)
+				counts[first+block[column]]++
+			}
+		}
+	}
+	h.grid = make([]color.NRGBA, len(sums))
+	for i, sum := range sums {
+		h.grid[i] = ramp.At(sum / counts[i])
+	}
+}
+
+func depthOf(t tree) float64 {
+	if len(t.merges) == 0 {
+		return 0
+	}
+	return treeDepth
+}
+
+func (h *heat) size() (width, height float64) {
+	rows, columns := float64(len(h.Rows)), float64(len(h.Columns))
+	body := func(n, cell, most float64) float64 {
+		if n*smallestSize > most+150 { // too many to name
+			return min(most, 380)
+		}
+		return max(min(max(n*max(cell, 10), min(n*50, 190)), most), n*(smallestSize+0.6))
+	}
+	width, height = body(columns, h.cellWidth, 440), body(rows, h.cellHeight, 540)
+	width += nameColumn(h.rowNames, height/rows, 170).depth + depthOf(h.rows) + bandPitch*float64(len(h.rowBands))
+	height += nameRow(h.columnNames, width/columns/1.4, 110, 0).depth + depthOf(h.columns) + bandPitch*float64(len(h.columnBands))
+	return max(width+h.legends.Width()+labelRoom(h.RowLabel)+45, 260), max(height+labelRoom(h.ColumnLabel)+55, 190)
+}
+
+func (h *heat) paint(c *canvas.Canvas, area canvas.Rect) {
+	area = withLegends(c, area, h.legends)
+	rows, columns := float64(len(h.Rows)), float64(len(h.Columns))
+	body := area
+	body.Left += labelRoom(h.RowLabel) + depthOf(h.rows) + bandPitch*float64(len(h.rowBands))
+	body.Top += depthOf(h.columns) + bandPitch*float64(len(h.columnBands))
+	body.Bottom -= labelRoom(h.ColumnLabel)
+
+	// The names of rows stand at the left, unless a tree does. Each side's room depends on the other's.
+	titles := nameColumn(bandTitles(h.columnBands), 9, 70)
+	widest := min(170, area.Width()*0.35)
+	beside := max(nameColumn(h.rowNames, body.Height()/rows, widest).depth, titles.depth) + 3
+	edge, nameX, align := body.Left, body.Right-beside+3, canvas.Start
+	if len(h.RowTree) == 0 {
+		nameX, align = area.Left+labelRoom(h.RowLabel)+beside-3, canvas.End
+		body.Left += beside
+		edge = body.Left
+	} else {
+		body.Right -= beside
+	}
+	below := nameRow(h.columnNames, body.Width()/columns, min(110, area.Height()*0.3), edge-area.Left)
+	body.Bottom -= below.depth + 3
+	if body.Width() < 5 || body.Height() < 5 {
+		c.Text(canvas.Style{Size: tickSize}, pt(area.Left, area.Center().Y), "Too small; raise --width or --height")
+		return
+	}
+	x := func(slot float64) float64 { return body.Left + (slot+0.5)*body.Width()/columns }
+	y := func(slot float64) float64 { return body.Top + (slot+0.5)*body.Height()/rows }
+
+	c.Cells(body, h.gridRows, h.gridColumns, func(row, column int) color.NRGBA { return h.grid[row*h.gridColumns+column] })
+	h.paintMargins(c, body, x, y)
+	h.paintTexts(c, body, x, y)
+	side := nameColumn(h.rowNames, body.Height()/rows, widest)
+	side.style.Align, titles.style.Align, titles.style.Color = align, align, canvas.Slate
+	side.drawColumn(c, nameX, func(i int) float64 { return y(float64(i)) })
+	titles.drawColumn(c, nameX, func(i int) float64 { return body.Top - bandPitch*float64(i+1) + bandWidth/2 })
+	below.drawRow(c, body.Bottom+3, func(i int) float64 { return x(float64(i)) })
+	drawLabels(c, area, body, h.ColumnLabel, h.RowLabel)
+}
+
+// paintMargins draws the bands and trees above and to the left of the cells.
+func (h *heat) paintMargins(c *canvas.Canvas, body canvas.Rect, x, y func(slot float64) float64) {
+	top, left := body.Top, body.Left
+	for _, b := range h.columnBands {
+		top -= bandPitch
+		b.drawAcross(c, rect(body.Left, top, body.Right, top+bandWidth))
+	}
+	for _, b := range h.rowBands {
+		left -= bandPitch
+		c.Cells(rect(left, body.Top, left+bandWidth, body.Bottom), len(b.colors), 1, func(i, _ int) color.NRGBA { return b.colors[i] })
+	}
+	ground := func(float64) float64 { return 0 }
+	rise := func(t tree, height float64) float64 { return 2 + (treeDepth-3)*max(height, 0)/max(t.high, 1e-300) }
+	h.columns.draw(c, ground, func(slot, height float64) canvas.Point { return pt(x(slot), top-rise(h.columns, height)) })
+	h.rows.draw(c, ground, func(slot, height float64) canvas.Point { return pt(left-rise(h.rows, height), y(slot)) })
+}
+
+func (h *heat) paintTexts(c *canvas.Canvas, body canvas.Rect, x, y func(slot float64) float64) {
+	shrink := min(1, body.Width()/float64(len(h.Columns))/h.cellWidth, body.Height()/float64(len(h.Rows))/h.cellHeight)
+	if len(h.Cells) == 0 || tickSize*shrink < smallestSize-1 {
+		return
+	}
+	for i, row := range h.rows.order {
+		for j, column := range h.columns.order {
+			style := canvas.Style{Size: tickSize * shrink, Align: canvas.Middle, Color: canvas.Contrast(h.grid[i*h.gridColumns+j])}
+			c.Text(style, pt(x(float64(j)), y(float64(i))), strings.Split(h.Cells[row*len(h.Columns)+column], "\n")...)
+		}
+	}
+}

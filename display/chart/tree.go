@@ -1,0 +1,184 @@
+package chart
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image/color"
+	"slices"
+
+	"genebook/display"
+	"genebook/display/canvas"
+)
+
+// tree is a list of merges, laid out.
+type tree struct {
+	merges    []Merge
+	order     []int     // the leaves as drawn
+	position  []float64 // of each leaf and cluster, in slots
+	low, high float64   // the heights' range
+}
+
+// newTree lays out a tree of n leaves. With no merges the leaves keep their order.
+func newTree(merges []Merge, n int) (tree, error) {
+	if len(merges) == 0 {
+		return tree{order: display.Sequence(n)}, nil
+	}
+	t := tree{merges: merges, position: make([]float64, 2*n)}
+	used, heights := make([]bool, 2*n), make([]float64, len(merges))
+	for i, m := range merges {
+		if len(merges) != n-1 || min(m.Left, m.Right) < 0 || max(m.Left, m.Right) >= n+i || m.Left == m.Right || used[m.Left] || used[m.Right] {
+			return tree{}, errors.New("the merges do not form a tree of the items")
+		}
+		used[m.Left], used[m.Right], heights[i] = true, true, m.Height
+	}
+	for stack := []int{2*n - 2}; len(stack) > 0; {
+		node := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; node < n {
+			t.position[node], t.order = float64(len(t.order)), append(t.order, node)
+		} else {
+			stack = append(stack, merges[node-n].Right, merges[node-n].Left)
+		}
+	}
+	for i, m := range merges {
+		t.position[n+i] = (t.position[m.Left] + t.position[m.Right]) / 2
+	}
+	t.low, t.high = canvas.Range(heights)
+	return t, nil
+}
+
+// draw draws the branches. A leaf ends at the height that foot gives for its parent's.
+func (t tree) draw(c *canvas.Canvas, foot func(parent float64) float64, at func(slot, height float64) canvas.Point) {
+	n := len(t.order)
+	lines := make([][]canvas.Point, len(t.merges))
+	for i, m := range t.merges {
+		end := func(node int) canvas.Point {
+			if node < n {
+				return at(t.position[node], foot(m.Height))
+			}
+			return at(t.position[node], t.merges[node-n].Height)
+		}
+		lines[i] = []canvas.Point{end(m.Left), at(t.position[m.Left], m.Height), at(t.position[m.Right], m.Height), end(m.Right)}
+	}
+	width := 0.6
+	if n > 150 {
+		width = 0.3
+	}
+	c.Lines(pen(Black, width), lines...)
+}
+
+func inOrder[T any](items []T, order []int) []T {
+	if len(items) == 0 {
+		return nil
+	}
+	ordered := make([]T, len(order))
+	for i, item := range order {
+		ordered[i] = items[item]
+	}
+	return ordered
+}
+
+// The thickness of a band of colour, and that with the gap beside it.
+const (
+	bandWidth = 9.0
+	bandPitch = 11.0
+)
+
+// band is a shading in the order drawn.
+type band struct {
+	title  string
+	colors []color.NRGBA
+}
+
+// newBands resolves the shadings. Each takes colours that the legends so far have not.
+func newBands(shadings []Shading, order []int, legends canvas.Legends) ([]band, canvas.Legends, error) {
+	var bands []band
+	for _, shading := range shadings {
+		if shading.Len() != len(order) {
+			return nil, nil, fmt.Errorf("the band %q has %d entries for %d items", shading.Title, shading.Len(), len(order))
+		}
+		taken := 0
+		for _, legend := range legends {
+			taken += len(legend.Keys)
+		}
+		colors, legend := shading.Resolve(taken)
+		bands = append(bands, band{shading.Title, inOrder(colors, order)})
+		// Rows and columns of one matrix may have the same groups.
+		if twin := slices.IndexFunc(legends, func(l canvas.Legend) bool { return sameGroups(l, legend) }); twin >= 0 {
+			for i, group := range inOrder(shading.Groups, order) {
+				if key := slices.IndexFunc(legends[twin].Keys, func(k canvas.Key) bool { return k.Label == group }); key >= 0 {
+					bands[len(bands)-1].colors[i] = legends[twin].Keys[key].Color
+				}
+			}
+			continue
+		}
+		legends = append(legends, legend.As(canvas.Square))
+	}
+	return bands, legends, nil
+}
+
+func sameGroups(a, b canvas.Legend) bool {
+	return len(a.Keys) > 0 && a.Title == b.Title && slices.EqualFunc(a.Keys, b.Keys, func(x, y canvas.Key) bool { return x.Label == y.Label })
+}
+
+func (b band) drawAcross(c *canvas.Canvas, area canvas.Rect) {
+	c.Cells(area, 1, len(b.colors), func(_, i int) color.NRGBA { return b.colors[i] })
+}
+
+func bandTitles(bands []band) []string {
+	var titles []string
+	for _, b := range bands {
+		titles = append(titles, b.title)
+	}
+	return titles
+}
+
+func (c Dendrogram) prepare(options display.PlotOptions) (drawing, error) {
+	if len(c.Merges) == 0 {
+		return drawing{}, errors.New("a tree needs at least two items")
+	}
+	n := len(c.Merges) + 1
+	t, err := newTree(c.Merges, n)
+	if err = cmp.Or(err, agree(n, len(c.Leaves))); err != nil {
+		return drawing{}, err
+	}
+	bands, legends, err := newBands(c.Bands, t.order, nil)
+	// Named leaves reach down to their names; a crowd hangs from its branches, as in R.
+	foot, lowest := func(float64) float64 { return min(t.low, 0) }, min(t.low, 0)
+	if hang := 0.04 * (t.high - t.low); n > 150 || len(c.Leaves) == 0 {
+		foot, lowest = func(parent float64) float64 { return parent - hang }, t.low-hang
+	}
+	c.Height.Label = cmp.Or(c.Height.Label, "Height")
+	y := newScale(c.Height.with(options.YLabel, options.YLines), []float64{lowest, t.high})
+	y.leastStep = 0
+	d := drawing{kind: "dendrogram", title: c.Title, note: c.Note, subject: display.Count(n, "item"), width: 7 * canvas.Inch, height: usualHeight + 16*float64(len(bands))}
+	d.paint = func(page *canvas.Canvas, area canvas.Rect) {
+		area = withLegends(page, area, legends)
+		titles := nameColumn(bandTitles(bands), 10, 90)
+		ticks, labels := frame{y: y}.verticalTicks(area.Height()*0.7, area.Width())
+		inner := area
+		inner.Left += max(labelRoom(y.Label)+labels.depth, titles.depth) + tickGap + 4
+		slot := inner.Width() / float64(n)
+		leaves := nameRow(inOrder(c.Leaves, t.order), slot, area.Height()*0.3, 30)
+		inner.Top, inner.Bottom = inner.Top+3, inner.Bottom-labelRoom(options.XLabel)-leaves.depth-16*float64(len(bands))-3
+		y := y
+		y.from, y.to = inner.Bottom, inner.Top
+		x := func(position float64) float64 { return inner.Left + (position+0.5)*slot }
+
+		t.draw(page, foot, func(position, height float64) canvas.Point { return pt(x(position), y.at(height)) })
+		for i, b := range bands {
+			top := inner.Bottom + 16*float64(i) + 2
+			b.drawAcross(page, rect(inner.Left, top, inner.Right, top+14))
+		}
+		titles.drawColumn(page, inner.Left-4, func(i int) float64 { return inner.Bottom + 16*float64(i) + 9 })
+		leaves.drawRow(page, inner.Bottom+16*float64(len(bands))+3, func(i int) float64 { return x(float64(i)) })
+		page.Line(pen(Black, 0.7), pt(inner.Left-4, inner.Top), pt(inner.Left-4, inner.Bottom))
+		for _, tick := range ticks {
+			page.Line(pen(Black, 0.7), pt(inner.Left-4-tickLength, y.at(tick)), pt(inner.Left-4, y.at(tick)))
+		}
+		labels.drawColumn(page, inner.Left-4-tickGap, func(i int) float64 { return y.at(ticks[i]) })
+		frame{y: y, inner: inner}.drawLines(page)
+		drawLabels(page, area, inner, options.XLabel, y.Label)
+	}
+	return d, err
+}

@@ -1,0 +1,104 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"genebook/display"
+	"genebook/display/canvas"
+)
+
+// ellipse is a set's outline and the place of its name, in a picture of width 1.
+type ellipse struct {
+	x, y, long, short, degrees float64
+	name                       canvas.Point
+	align                      float64
+}
+
+// vennShapes returns the outlines of n sets, and the picture's height.
+func vennShapes(n int) ([]ellipse, float64) {
+	switch n {
+	case 2:
+		return []ellipse{
+			{0.36, 0.39, 0.29, 0.29, 0, pt(0.27, 0.04), canvas.Middle},
+			{0.64, 0.39, 0.29, 0.29, 0, pt(0.73, 0.04), canvas.Middle},
+		}, 0.7
+	case 3:
+		return []ellipse{
+			{0.37, 0.35, 0.26, 0.26, 0, pt(0.27, 0.04), canvas.Middle},
+			{0.63, 0.35, 0.26, 0.26, 0, pt(0.73, 0.04), canvas.Middle},
+			{0.5, 0.575, 0.26, 0.26, 0, pt(0.5, 0.885), canvas.Middle},
+		}, 0.93
+	}
+	return []ellipse{
+		{0.35, 0.47, 0.36, 0.225, 40, pt(0, 0.81), canvas.Start},
+		{0.45, 0.37, 0.36, 0.225, 40, pt(0.28, 0.04), canvas.Middle},
+		{0.55, 0.37, 0.36, 0.225, -40, pt(0.72, 0.04), canvas.Middle},
+		{0.65, 0.47, 0.36, 0.225, -40, pt(1, 0.81), canvas.End},
+	}, 0.85
+}
+
+// depth returns about how far inside the ellipse a point lies; it is negative outside.
+func (e ellipse) depth(p canvas.Point) float64 {
+	sin, cos := math.Sincos(e.degrees * math.Pi / 180)
+	u, v := ((p.X-e.x)*cos+(p.Y-e.y)*sin)/e.long, ((p.Y-e.y)*cos-(p.X-e.x)*sin)/e.short
+	radius := max(math.Hypot(u, v), 1e-9)
+	return (1 - radius) * radius / max(math.Hypot(u/e.long, v/e.short), 1e-9)
+}
+
+// regionMiddles returns, for each combination of sets, the point farthest from every outline.
+func regionMiddles(shapes []ellipse) []canvas.Point {
+	const steps = 125
+	middles, best := make([]canvas.Point, 1<<len(shapes)), make([]float64, 1<<len(shapes))
+	for i := range (steps + 1) * (steps + 1) {
+		p, region, room := pt(float64(i%(steps+1))/steps, float64(i/(steps+1))/steps), 0, math.Inf(1)
+		for set, shape := range shapes {
+			depth := shape.depth(p)
+			if room = min(room, math.Abs(depth)); depth > 0 {
+				region |= 1 << set
+			}
+		}
+		if room > best[region] {
+			middles[region], best[region] = p, room
+		}
+	}
+	return middles
+}
+
+func (c Venn) prepare(display.PlotOptions) (drawing, error) {
+	n := len(c.Names)
+	if n < 2 || n > 4 || len(c.Counts) != 1<<n {
+		return drawing{}, fmt.Errorf("a Venn diagram shows 2 to 4 sets, not %d", n)
+	}
+	shapes, height := vennShapes(n)
+	middles := regionMiddles(shapes)
+	paint := func(page *canvas.Canvas, area canvas.Rect) {
+		size, center := min(area.Width(), area.Height()/height), area.Center()
+		at := func(p canvas.Point) canvas.Point { return pt(center.X+(p.X-0.5)*size, center.Y+(p.Y-height/2)*size) }
+		for set, e := range shapes {
+			sin, cos := math.Sincos(e.degrees * math.Pi / 180)
+			outline := canvas.Arc(canvas.Point{}, 1, 0, 2*math.Pi)
+			for i, p := range outline {
+				outline[i] = at(pt(e.x+p.X*e.long*cos-p.Y*e.short*sin, e.y+p.X*e.long*sin+p.Y*e.short*cos))
+			}
+			page.Polygon(canvas.Faded(canvas.Nth(set).Solid(), 0.2), outline...)
+			page.Line(pen(canvas.Nth(set), 1.1), outline...)
+			style := canvas.Style{Size: labelSize, Bold: true, Align: e.align, Color: canvas.Nth(set)}
+			page.Text(style, at(e.name), style.Wrap(fmt.Sprintf("%s (%s)", c.Names[set], display.Thousands(c.size(set))), 0.42*size, 2)...)
+		}
+		for region := 1; region < len(c.Counts); region++ {
+			page.Text(canvas.Style{Size: 13 - float64(n), Align: canvas.Middle}, at(middles[region]), display.Thousands(c.Counts[region]))
+		}
+	}
+	width := 260 + 35*float64(n)
+	return drawing{kind: "Venn diagram", title: c.Title, note: c.Note, subject: strings.Join(c.Names, ", "), width: width, height: width*height + 16, paint: paint}, nil
+}
+
+func (c Venn) size(set int) int {
+	size := 0
+	for region, count := range c.Counts {
+		size += count * (region >> set & 1)
+	}
+	return size
+}
