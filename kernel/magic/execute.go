@@ -1,6 +1,7 @@
 package magic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,9 @@ func (s *Session) Execute(ctx context.Context, code string, frontend Frontend) e
 		return &Error{Line: 1, Cause: fmt.Errorf("a cell may have at most %d MB; put data in a file", LongestCell>>20)}
 	}
 	cell := &Cell{Session: s, Frontend: frontend}
+	if host, ok := s.interpreter.(Host); ok {
+		defer host.Watch(ctx, cell)()
+	}
 	for statements := parseCell(code); len(statements) > 0; {
 		first, start := statements[0], time.Now()
 		taken, err := 1, ctx.Err()
@@ -66,7 +70,10 @@ func (s *Session) isPlain(line statement) bool {
 	}
 	root := path[:len(path)-len(strings.TrimLeftFunc(path, isNameRune))]
 	_, bound := s.Lookup(root)
+	_, err := s.Resolve(path)
 	switch {
+	case err == nil && path != root: // Go knows no parts, even of a value that it made
+		return true
 	case s.goDeclares(root) || token.IsKeyword(root) && !line.tight:
 		return false
 	case !pathPattern.MatchString(path):
@@ -136,10 +143,18 @@ func (c *Cell) runGo(ctx context.Context, statements []statement) (int, error) {
 	return taken, c.Session.interpreter.Run(ctx, c, code.String(), first.line)
 }
 
-// endsGo reports whether a line amid Go shows a value of the workspace, as a magic would.
+// endsGo reports whether a line amid Go may not be Go: it shows a value or names a part, as in
+// x.samples, or sets a parameter as a shell would. The Go above runs before that is settled.
 func (s *Session) endsGo(line statement) bool {
+	path := cmp.Or(line.rest, line.text)
+	if _, literal := parseLiteral(path); literal {
+		return false
+	}
+	if _, parts, dotted := strings.Cut(path, "."); dotted && pathPattern.MatchString(path) {
+		return !token.IsExported(parts) && !s.goDeclares(line.target)
+	}
 	_, err := s.Resolve(line.text)
-	return err == nil && s.isPlain(line)
+	return (err == nil || line.tight) && s.isPlain(line)
 }
 
 func (c *Cell) runMagic(ctx context.Context, line statement) error {
@@ -180,7 +195,7 @@ func (c *Cell) invoke(ctx context.Context, command Command, line statement) (Bin
 		if err := call.bind(command, runner, words); err != nil {
 			return err
 		}
-		value, err := runner.Run(context.WithValue(ctx, callKey{}, call), call)
+		value, err := c.Session.run(context.WithValue(ctx, callKey{}, call), command.Name, runner, call)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,208 @@
+package gocell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/goplus/ixgo"
+
+	"genebook/kernel/magic"
+)
+
+func (p *program) statements(context.Context) error {
+	_, err := p.interp.RunFunc(entryName)
+	return err
+}
+
+// inputs returns the histories of the values that the program can draw on.
+func (p *program) inputs() []*magic.Step { return stepsOf(originsOf(p.touched)) }
+
+// execute does work with the program's variables, then brings the workspace up to date.
+func (e *engine) execute(ctx context.Context, p *program, work func(context.Context) error) error {
+	failure := e.threads.run(ctx, work)
+	changes := e.settle(p, failure != nil)
+	// Checking a value can run a cell's methods, so this is supervised too. It goes on after an
+	// interrupt, for the sake of the statements that did finish.
+	var invalid error
+	err := e.threads.run(afterInterrupt(ctx), func(context.Context) error {
+		invalid = e.publish(changes)
+		return nil
+	})
+	if failure = cmp.Or(failure, err); failure != nil {
+		return e.explain(p, failure)
+	}
+	return invalid
+}
+
+// afterInterrupt returns a context that an interrupt ends only if it is still to come.
+func afterInterrupt(ctx context.Context) context.Context {
+	if ctx.Err() != nil {
+		return context.WithoutCancel(ctx)
+	}
+	return ctx
+}
+
+// changes are the variables that a program may have changed, and what it drew on.
+type changes struct {
+	*program
+	suspects []*variable
+	inputs   []*magic.Step
+}
+
+// settle takes back the variables whose declarations were not reached. After a failure, the
+// copies of values that magics made are discarded, half changed as they may be.
+func (e *engine) settle(p *program, failed bool) changes {
+	compiler.Lock()
+	defer compiler.Unlock()
+	for _, m := range p.made {
+		if m.statement >= int(p.completed.Load()) {
+			delete(e.scope.variables, m.name)
+			if m.previous != nil {
+				e.scope.setVariable(m.previous)
+			}
+		}
+	}
+	origins := originsOf(p.touched)
+	c := changes{program: p, inputs: stepsOf(origins)}
+	for _, name := range slices.Sorted(maps.Keys(e.scope.variables)) {
+		v := e.scope.variables[name]
+		binding, _ := e.session.Lookup(name)
+		switch {
+		case v.incoming != nil || v.spoiled || v.run != p.run && !sameBinding(v.binding, binding):
+		case !slices.Contains(origins, v.origin):
+		case failed && !v.own:
+			v.spoiled = true
+		default:
+			c.suspects = append(c.suspects, v)
+		}
+	}
+	return c
+}
+
+// publish gives the workspace the variables that changed, each with a new step of history.
+func (e *engine) publish(c changes) error {
+	var invalid error
+	var aliases []*origin
+	for _, v := range c.touched {
+		if slices.Contains(c.captures, mark+v.name) || holdsReferences(v.storage.Type().Elem()) {
+			aliases = append(aliases, v.origin)
+		}
+	}
+	for _, v := range c.suspects {
+		current := v.storage.Elem()
+		if current.Kind() == reflect.Interface {
+			current = current.Elem()
+		}
+		conversion := e.conversionOf(current)
+		if conversion != nil && v.print.matches(v.storage.Elem()) {
+			continue
+		}
+		binding := magic.Binding{Name: v.name}
+		v.print = fingerprint{}
+		if conversion != nil {
+			v.print = fingerprintOf(v.storage.Elem())
+			if value, err := conversion.apply(current); err == nil {
+				binding.Value, binding.History = value, e.goStep(v.name, c.inputs)
+			} else if invalid = cmp.Or(invalid, fmt.Errorf("%s is %w", v.name, err)); !v.own {
+				v.spoiled = true
+				continue
+			}
+		}
+		e.share(v, binding, c, aliases)
+	}
+	return invalid
+}
+
+func (e *engine) share(v *variable, binding magic.Binding, c changes, aliases []*origin) {
+	compiler.Lock()
+	defer compiler.Unlock()
+	v.origin.steps, v.binding = c.inputs, binding
+	if binding.Value != nil {
+		v.origin.steps = []*magic.Step{binding.History}
+		e.session.Bind(binding)
+	} else {
+		v.own = true
+		e.session.Unbind(v.name)
+	}
+	t := v.storage.Type().Elem()
+	if holdsReferences(t) {
+		for _, alias := range aliases {
+			if !slices.Contains(v.origin.aliases, alias) {
+				v.origin.aliases = append(v.origin.aliases, alias)
+			}
+		}
+	}
+	if holdsCode(t) {
+		v.captures = slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.captures, c.captures))))
+	}
+}
+
+// explain words a failure, and finds the line of this run that it came from.
+func (e *engine) explain(p *program, failure error) error {
+	located := &magic.Error{Cause: failure}
+	if len(p.lines) > 0 {
+		located.Line = p.lines[min(int(p.completed.Load()), len(p.lines)-1)]
+	}
+	if crash, ok := errors.AsType[*panicked](failure); ok {
+		compiler.Lock()
+		defer compiler.Unlock()
+		within := ""
+		for _, at := range crash.places() {
+			if at.run == p.run {
+				located.Line = at.line
+				break
+			}
+			if earlier := e.scope.declarationAt(at); earlier != nil && within == "" {
+				within = fmt.Sprintf(" (in line %d of %s)", at.line-earlier.at.line+1, unmarked(earlier.names[0]))
+			}
+		}
+		located.Cause = fmt.Errorf("%w%s", failure, within)
+	}
+	if located.Line == 0 {
+		return located.Cause
+	}
+	return located
+}
+
+// panicked is a panic that no code recovered from.
+type panicked struct {
+	value     any
+	stack     []byte // of the interpreted calls
+	goroutine bool
+}
+
+// asPanic returns what ixgo reports of a panic in our own terms, and any other error as it is.
+func asPanic(err error) error {
+	switch err := err.(type) { //nolint:errorlint // ixgo wraps nothing
+	case ixgo.PanicError:
+		return &panicked{value: err.Value, stack: err.Stack()}
+	case ixgo.FatalError:
+		return &panicked{value: err.Value, stack: err.Stack()}
+	}
+	return err
+}
+
+func (p *panicked) Error() string {
+	if p.goroutine {
+		return "panic in a goroutine: " + unmarked(fmt.Sprint(p.value))
+	}
+	return "panic: " + unmarked(fmt.Sprint(p.value))
+}
+
+// places returns the lines of the stack, the innermost first.
+func (p *panicked) places() []place {
+	var places []place
+	for _, match := range regexp.MustCompile(`\trun(\d+):(\d+)`).FindAllSubmatch(p.stack, -1) {
+		run, _ := strconv.Atoi(string(match[1]))
+		line, _ := strconv.Atoi(string(match[2]))
+		places = append(places, place{run, line})
+	}
+	return places
+}

@@ -1,0 +1,98 @@
+package gocell
+
+import (
+	"go/constant"
+	"go/token"
+	"path"
+	"reflect"
+	"strings"
+
+	"github.com/goplus/ixgo"
+)
+
+// Package is a compiled package that cells can import. The command bindgen writes these.
+type Package struct {
+	Path, Name string
+	// Symbols is called when the package is first needed.
+	Symbols func() []Symbol
+}
+
+// Symbol is an exported name of a [Package]. One of Func, Var, Type and Const is set,
+// or none if it is a method, which needs only its declaration.
+type Symbol struct {
+	Name        string // Mean, or Dense.At
+	Declaration string // as inspection shows it
+
+	Func  reflect.Value
+	Var   reflect.Value // its address
+	Type  reflect.Type  // beside Const, the type of a typed constant
+	Const constant.Value
+}
+
+// Literal returns the constant written as true, "text", 12 or, if it is real, 1/3.
+func Literal(text string) constant.Value {
+	above, below, fraction := strings.Cut(text, "/")
+	switch {
+	case text == "true" || text == "false":
+		return constant.MakeBool(text == "true")
+	case strings.HasPrefix(text, `"`):
+		return constant.MakeFromLiteral(text, token.STRING, 0)
+	case fraction:
+		return constant.ToFloat(constant.BinaryOp(Literal(above), token.QUO, Literal(below)))
+	}
+	return constant.MakeFromLiteral(text, token.INT, 0)
+}
+
+func (p Package) binding() *ixgo.Package {
+	bound := &ixgo.Package{
+		Name: p.Name, Path: p.Path,
+		Funcs: map[string]reflect.Value{}, Vars: map[string]reflect.Value{},
+		NamedTypes: map[string]reflect.Type{}, AliasTypes: map[string]reflect.Type{},
+		TypedConsts: map[string]ixgo.TypedConst{}, UntypedConsts: map[string]ixgo.UntypedConst{},
+	}
+	for _, s := range p.Symbols() {
+		switch {
+		case s.Func.IsValid():
+			bound.Funcs[s.Name] = s.Func
+		case s.Var.IsValid():
+			bound.Vars[s.Name] = s.Var
+		case s.Const != nil && s.Type != nil:
+			bound.TypedConsts[s.Name] = ixgo.TypedConst{Typ: s.Type, Value: s.Const}
+		case s.Const != nil:
+			bound.UntypedConsts[s.Name] = ixgo.UntypedConst{Typ: "untyped " + strings.ToLower(s.Const.Kind().String()), Value: s.Const}
+		case s.Type == nil:
+		case s.Type.PkgPath() == p.Path && s.Type.Name() == s.Name:
+			bound.NamedTypes[s.Name] = s.Type
+		default:
+			bound.AliasTypes[s.Name] = s.Type
+		}
+	}
+	return bound
+}
+
+// library returns every package that cells can import. Of two with one name, the first is meant.
+func library(options Options) []Package {
+	var all []Package
+	for name := range strings.FieldsSeq(standardPackages) {
+		all = append(all, Package{Path: name, Name: path.Base(strings.TrimSuffix(name, "/v2"))})
+	}
+	return append(append(all, notebookPackage()), options.Packages...)
+}
+
+// register tells ixgo, whose list is the process's, of the packages that it does not know yet.
+func register(packages []Package) {
+	known := setOf(ixgo.PackageList()...)
+	for _, p := range packages {
+		if !known[p.Path] {
+			ixgo.RegisterPackageLazy(p.Path, p.binding)
+		}
+	}
+}
+
+func setOf(names ...string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}

@@ -1,0 +1,61 @@
+package magic
+
+import (
+	"context"
+	"reflect"
+	"slices"
+)
+
+// Host is an [Interpreter] whose code can also run from a magic's line: as a command that a cell
+// defined, or as a method of a value that a cell made.
+type Host interface {
+	Interpreter
+	// Watch is called as each cell starts, and stop as it ends.
+	Watch(ctx context.Context, cell *Cell) (stop func())
+	// Invoke is called in place of every runner's Run.
+	Invoke(ctx context.Context, command string, runner Runner, call *Call) (Value, error)
+}
+
+func (s *Session) run(ctx context.Context, command string, runner Runner, call *Call) (Value, error) {
+	if host, ok := s.interpreter.(Host); ok {
+		return host.Invoke(ctx, command, runner, call)
+	}
+	return runner.Run(ctx, call)
+}
+
+// DrawOn adds histories to the result's, for values that the command reads other than through
+// its parameters.
+func (c *Call) DrawOn(steps ...*Step) {
+	c.edit(func(s *Step) {
+		for _, step := range steps {
+			if !slices.Contains(s.Inputs, step) {
+				s.Inputs = append(s.Inputs, step)
+			}
+		}
+	})
+}
+
+// ReplaceInputs gives the runner other values, such as copies, in place of those from the
+// workspace. [Call.Input] knows each by the name and history of its original.
+func (c *Call) ReplaceInputs(runner Runner, replace func(Value) Value) {
+	swap := func(field reflect.Value) {
+		if original, ok := field.Interface().(Value); ok && !field.IsZero() {
+			input := c.Input(original)
+			input.Value = replace(original)
+			c.edit(func(*Step) { c.inputs = append(c.inputs, input) })
+			field.Set(reflect.ValueOf(input.Value))
+		}
+	}
+	params, _ := parameters(runner) // checked when the command was defined
+	for _, p := range params {
+		switch {
+		case !p.TakesValue():
+		case p.Repeats():
+			for i := range p.field.Len() {
+				swap(p.field.Index(i))
+			}
+		default:
+			swap(p.field)
+		}
+	}
+}
