@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"strconv"
 
 	"genebook/plugins/internal/parallel"
 )
@@ -213,4 +214,18 @@ func addThrough(to, from *[lanes]through, sources uint64) {
 		to[lane].share += from[lane].share
 		to[lane].count += from[lane].count
 	}
+}
+
+// PathsMemory returns about how many bytes [Adjacency.ShortestPaths] needs.
+func PathsMemory(nodes, workers int) float64 {
+	return float64(nodes) * float64(16*shares+min(workers, shares)*(40*lanes+32))
+}
+
+// Settled rounds to 11 significant digits, so that nodes which differ only by the order of a sum tie.
+func Settled(values []float64) []float64 {
+	settled := make([]float64, len(values))
+	for i, value := range values {
+		settled[i], _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 10, 64), 64)
+	}
+	return settled
 }

@@ -1,0 +1,208 @@
+package network
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"genebook/kernel/magic"
+	"genebook/plugins/internal/textfile"
+)
+
+// readNames reads tables whose first two columns are an identifier and its symbol.
+func readNames(ctx context.Context, paths []string) (map[string]string, error) {
+	names := map[string]string{}
+	for _, path := range paths {
+		rows, err := textfile.ReadRows(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		rows = slices.DeleteFunc(rows, func(row []string) bool { return len(row) < 2 || isBlank(row[1]) })
+		if len(rows) == 0 {
+			return nil, fmt.Errorf("%s needs two columns: identifiers, then symbols", path)
+		}
+		for _, row := range slices.Backward(rows) { // so that an identifier's first row counts
+			names[row[0]] = row[1]
+		}
+	}
+	return names, nil
+}
+
+// eachRecord visits the cells of the named columns, in each row below the header that has them.
+// A column may go by several names, joined by a bar.
+func eachRecord(f *textfile.File, columns []string, visit func(cells []string) error) error {
+	var positions []int
+	var separator byte
+	var all []string
+	wanted := make([]string, len(columns))
+	err := f.Lines(func(raw []byte) error {
+		line := string(raw)
+		if positions == nil {
+			separator = separatorOf(line)
+			positions = positionsOf(columns, cellsOf(strings.ToLower(line)))
+			return nil
+		}
+		if all = splitInto(all[:0], line, separator); isSkipped(all) {
+			return nil
+		}
+		for i, at := range positions {
+			if at >= len(all) {
+				return fmt.Errorf("it has %d cells, too few for the header; is the file cut short?", len(all))
+			}
+			wanted[i] = strings.TrimSpace(all[at])
+		}
+		return visit(wanted)
+	})
+	if err == nil && positions == nil {
+		return fmt.Errorf("%s has no header with the columns %s", f.Path, strings.ReplaceAll(strings.Join(columns, ", "), "|", " or "))
+	}
+	return err
+}
+
+func positionsOf(columns, header []string) []int {
+	positions := make([]int, len(columns))
+	for i, column := range columns {
+		names := strings.Split(column, "|")
+		if positions[i] = slices.IndexFunc(header, func(name string) bool { return slices.Contains(names, name) }); positions[i] < 0 {
+			return nil
+		}
+	}
+	return positions
+}
+
+// splitInto is textfile.Split that reuses memory on the lines that databases write by the million.
+func splitInto(cells []string, line string, separator byte) []string {
+	if strings.IndexByte(line, '"') >= 0 || separator == ' ' && strings.Contains(line, "  ") {
+		return textfile.Split(line, separator)
+	}
+	for line = strings.Trim(line, " "); ; {
+		end := strings.IndexByte(line, separator)
+		if end < 0 {
+			return append(cells, line)
+		}
+		cells, line = append(cells, line[:end]), line[end+1:]
+	}
+}
+
+// isSkipped reports whether a row is empty or a comment.
+func isSkipped(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }) || strings.HasPrefix(cells[0], "#")
+}
+
+// isSTRINGRow reports whether text starts with an identifier such as 9606.ENSP00000000233.
+func isSTRINGRow(text string) bool {
+	taxon, _, found := strings.Cut(strings.TrimLeft(text, "\" \t\r\n,;"), ".")
+	return found && isDigits(taxon)
+}
+
+// release finds a version such as 12.0 or 4.4.232 in a file's name, and records it.
+func (r *reader) release(ctx context.Context, f *textfile.File) string {
+	version := regexp.MustCompile(`(?:\.v|-)(\d+(?:\.\d+)+)`).FindStringSubmatch(f.Name)
+	if version == nil {
+		return ""
+	}
+	magic.AmendSource(ctx, r.path, func(source *magic.Source) { source.Release = version[1] })
+	return version[1]
+}
+
+func (r *reader) readSTRING(ctx context.Context, f *textfile.File) error {
+	if r.Score == nil && r.stringScore > 0 {
+		r.Score = &r.stringScore
+	}
+	if r.Score != nil && *r.Score > 0 && *r.Score <= 1 {
+		return fmt.Errorf("the scores in STRING's files run from 0 to 1000: write --score %.0f", *r.Score*1000)
+	}
+	release := r.release(ctx, f)
+	if err := r.findInfo(ctx, f.Name, release); err != nil {
+		return err
+	}
+	r.weight = "combined score"
+	err := eachRecord(f, []string{"protein1", "protein2", "combined_score"}, func(cells []string) error {
+		score, err := strconv.Atoi(cells[2])
+		if err != nil {
+			return fmt.Errorf("the score %.40q is not a whole number", cells[2])
+		}
+		if r.Score != nil && float64(score) < *r.Score { // most rows, so spare them the look-ups
+			r.dropped["below the score"]++
+			return nil
+		}
+		taxonA, _, _ := strings.Cut(cells[0], ".")
+		taxonB, _, _ := strings.Cut(cells[1], ".")
+		return r.add(interaction{r.needSymbol(cells[0]), r.needSymbol(cells[1]), float64(score), taxonA, taxonB})
+	})
+	if err != nil {
+		return err
+	}
+	if r.Score != nil {
+		r.Notes = append(r.Notes, fmt.Sprintf("Kept STRING's links with a combined score of at least %g; it lists each in both directions.", *r.Score))
+	}
+	return r.finish(strings.TrimSpace("STRING " + release))
+}
+
+// findInfo reads the protein.info of the same species and release, if it lies beside the links.
+func (r *reader) findInfo(ctx context.Context, links, release string) (err error) {
+	taxon, _, _ := strings.Cut(links, ".")
+	for _, ending := range []string{".txt.gz", ".txt"} {
+		path := filepath.Join(filepath.Dir(r.path), taxon+".protein.info.v"+release+ending)
+		if _, missing := os.Stat(path); len(r.names) == 0 && missing == nil {
+			r.Notes = append(r.Notes, "Symbols are from "+filepath.Base(path)+".")
+			r.names, err = readNames(ctx, []string{path})
+		}
+	}
+	return err
+}
+
+// needSymbol is symbol for an identifier that is known to be no symbol itself.
+func (r *reader) needSymbol(id string) string {
+	name, ok := r.names[id]
+	if !ok {
+		if name = id; !r.unnamed[id] && len(r.unnamed) < MaxNodes {
+			r.unnamed[strings.Clone(id)] = true
+		}
+	}
+	return name
+}
+
+func (r *reader) readBioGRID(ctx context.Context, f *textfile.File) error {
+	columns := []string{
+		"official symbol interactor a", "official symbol interactor b", "experimental system type",
+		"organism interactor a|organism id interactor a", "organism interactor b|organism id interactor b",
+	}
+	err := eachRecord(f, columns, func(cells []string) error {
+		if !r.Genetic && strings.EqualFold(cells[2], "genetic") {
+			r.dropped["genetic"]++
+			return nil
+		}
+		return r.add(interaction{cells[0], cells[1], 1, cells[3], cells[4]})
+	})
+	if err != nil {
+		return err
+	}
+	return r.finish(strings.TrimSpace("BioGRID " + r.release(ctx, f)))
+}
+
+func isHPRDNumber(cell string) bool { return len(cell) <= 5 && isDigits(cell) }
+
+func (r *reader) readHPRD(f *textfile.File) error {
+	started := false
+	err := f.Lines(func(line []byte) error {
+		cells := cellsOf(string(line))
+		isRecord := len(cells) >= 6 && isHPRDNumber(cells[1])
+		if started = started || isRecord; !started || isSkipped(cells) {
+			return nil
+		} else if !isRecord {
+			return errors.New("HPRD's rows start with a symbol, an HPRD number and a RefSeq accession for each of two proteins")
+		}
+		return r.add(interaction{cells[0], cells[3], 1, humanTaxon, humanTaxon})
+	})
+	if err != nil {
+		return err
+	}
+	return r.finish("HPRD")
+}

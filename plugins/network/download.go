@@ -1,0 +1,81 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"genebook/plugins/internal/fetch"
+	"genebook/plugins/internal/textfile"
+)
+
+func checkRelease(release string) error {
+	if !regexp.MustCompile(`^\d+(\.\d+)+$`).MatchString(release) {
+		return fmt.Errorf("%q is not a release; those are like 12.0 for STRING and 4.4.232 for BioGRID", release)
+	}
+	return nil
+}
+
+func speciesToFetch(name string) (species, error) {
+	s, err := speciesNamed(cmp.Or(name, "human"))
+	if s.any {
+		return s, errors.New("a download is of one species; name it with --species")
+	}
+	return s, err
+}
+
+// fetchSTRING returns the paths of a species' links and of its proteins' names.
+func fetchSTRING(ctx context.Context, speciesName, release string, physical bool) (links, info string, err error) {
+	s, err := speciesToFetch(speciesName)
+	if err = errors.Join(err, checkRelease(release)); err != nil {
+		return "", "", err
+	}
+	get := func(kind, format string) (string, error) {
+		return fetch.Get(ctx, fetch.Resource{
+			URL:     fmt.Sprintf("https://stringdb-downloads.org/download/%[1]s.v%[2]s/%[3]s.%[1]s.v%[2]s.txt.gz", kind, release, s.taxa[0]),
+			Licence: "STRING: CC BY 4.0", Check: hasFormat(format, nil), Advice: "read local copies with %ppi LINKS --info INFO",
+		})
+	}
+	if info, err = get("protein.info", "info"); err != nil {
+		return "", "", err
+	}
+	kind := "protein.links"
+	if physical {
+		kind = "protein.physical.links"
+	}
+	links, err = get(kind, "string")
+	return links, info, err
+}
+
+// fetchBioGRID returns the path of the archive that holds a file for each species.
+func fetchBioGRID(ctx context.Context, speciesName, release string) (string, error) {
+	s, err := speciesToFetch(speciesName)
+	if err = errors.Join(err, checkRelease(release)); err != nil {
+		return "", err
+	}
+	if s.latin == "" {
+		return "", fmt.Errorf("the name of BioGRID's file for %s is not known; download it, and give its path", s.name)
+	}
+	address := fmt.Sprintf("https://downloads.thebiogrid.org/Download/BioGRID/Release-Archive/BIOGRID-%[1]s/BIOGRID-ORGANISM-%[1]s", release)
+	return fetch.Get(ctx, fetch.Resource{
+		URL: address + ".tab3.zip", Alternates: []string{address + ".tab2.zip"}, Licence: "BioGRID: MIT",
+		Check: hasFormat("biogrid", (&reader{species: s}).isMember), Advice: "read a local copy with %ppi FILE",
+	})
+}
+
+// hasFormat keeps a server's error message out of the cache.
+func hasFormat(format string, member func(string) bool) func(context.Context, string) error {
+	return func(ctx context.Context, path string) error {
+		f, err := textfile.OpenMember(ctx, path, member)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		if start, _ := f.Peek(f.Size()); formatOf("", string(start)) != format {
+			return errors.New("the reply is not the table that was asked for")
+		}
+		return nil
+	}
+}

@@ -1,0 +1,198 @@
+package network
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"genebook/display/suggest"
+	"genebook/plugins/internal/textfile"
+)
+
+const (
+	nodeHeading   = `(?i)^#? ?(source|target|from|to|node|vertex|gene|protein|symbol|interactor|partner|bait|prey|tf|regulator|name|id|preferred|official)([ _.]?(symbol|name|id|node|gene|protein|interactor))*[ _.]?[12ab]?$`
+	weightHeading = `(?i)^(weight|score|combined[ _.]?score|confidence|correlation|cor|r|rho)$`
+)
+
+func (r *reader) readEdgeList(ctx context.Context) error {
+	r.File.Format = "edges"
+	rows, err := textfile.ReadRows(ctx, r.path)
+	if err != nil {
+		return err
+	}
+	header, body := r.splitHeader(rows)
+	if len(body) == 0 {
+		return fmt.Errorf("%s has no rows of two nodes; a list of genes is read with %%genes", r.path)
+	}
+	from, to, weight, err := r.columnsOf(header, body)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.path, err)
+	}
+	weights := slices.Repeat([]float64{1}, len(body))
+	if weight >= 0 {
+		if weights, err = numbersAt(ctx, body, weight); err != nil {
+			return fmt.Errorf("%s: %w; mend it, or read it with --weight none", r.path, err)
+		}
+		r.weight = cmp.Or(cellAt(header, weight), "weight")
+	}
+	for i, row := range body {
+		if i%(1<<16) == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err := r.add(interaction{from: r.symbol(cellAt(row, from)), to: r.symbol(cellAt(row, to)), weight: weights[i]}); err != nil {
+			return err
+		}
+	}
+	if header == nil && r.Header == "" {
+		r.Notes = append(r.Notes, fmt.Sprintf("The first row, %.30s and %.30s, was read as an edge; --header yes says otherwise.", cellAt(body[0], from), cellAt(body[0], to)))
+	}
+	return r.finish(filepath.Base(r.path))
+}
+
+func cellAt(row []string, column int) string {
+	if column < len(row) {
+		return row[column]
+	}
+	return ""
+}
+
+// splitHeader drops titles and comments, and returns the header if there is one.
+func (r *reader) splitHeader(rows [][]string) (header []string, body [][]string) {
+	heading := regexp.MustCompile(nodeHeading)
+	namesNodes := func(row []string) bool {
+		return len(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return !heading.MatchString(cell) })) >= 2
+	}
+	// A header in a comment, or below rows that hold no edge of its width, is found by its words.
+	for at, row := range rows[:min(len(rows), 20)] {
+		below := slices.DeleteFunc(slices.Clone(rows[at+1:min(len(rows), at+1000)]), isSkipped)
+		recurs := slices.ContainsFunc(below, func(other []string) bool {
+			return slices.ContainsFunc(other, func(cell string) bool { return cell != "" && slices.Contains(row[:min(len(row), 3)], cell) })
+		})
+		if r.Header != "no" && (namesNodes(row) && (!recurs || r.Header == "yes") || r.From != "" && slices.Contains(row, r.From)) {
+			header = slices.Clone(row)
+			header[0] = strings.TrimLeft(header[0], "# ")
+			return header, slices.DeleteFunc(rows[at+1:], isSkipped)
+		}
+	}
+	body = slices.DeleteFunc(rows, isSkipped)
+	for len(body) > 0 && (len(body[0]) < 2 || len(body) > 2 && len(body[0]) < min(len(body[1]), len(body[2]))) {
+		body = body[1:]
+	}
+	if len(body) > 1 && r.Header != "no" && (r.Header == "yes" || isNumber(cellAt(body[1], 2)) && !isNumber(cellAt(body[0], 2))) {
+		return body[0], body[1:]
+	}
+	return nil, body
+}
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	return err == nil
+}
+
+// columnsOf picks the two columns of nodes and the one of weights, which is -1 if there is none.
+func (r *reader) columnsOf(header []string, body [][]string) (from, to, weight int, err error) {
+	heading := regexp.MustCompile(nodeHeading)
+	var nodes []int
+	for column, name := range header {
+		if heading.MatchString(name) && (!strings.EqualFold(name, "id") && !strings.EqualFold(name, "name") || len(header) == 2) {
+			nodes = append(nodes, column)
+		}
+	}
+	from, to, weight = 0, 1, slices.IndexFunc(header, regexp.MustCompile(weightHeading).MatchString)
+	switch {
+	case len(nodes) >= 2:
+		from, to = nodes[0], nodes[1]
+		// In gene_a id_a gene_b id_b, a node's partner is the column named like it.
+		stem := func(column int) string { return strings.ToLower(header[column][:len(header[column])-1]) }
+		if i := slices.IndexFunc(nodes[1:], func(column int) bool { return stem(column) == stem(from) }); i >= 0 {
+			to = nodes[1+i]
+		}
+	case len(header) > 2 && header[0] == "": // R's row names
+		from, to = 1, 2
+	case len(body[0]) == 3 && slices.Contains([]string{"pp", "pd", "interacts", "interacts with"}, strings.ToLower(body[0][1])):
+		to = 2
+	}
+	if len(header) > 0 && len(body[0]) == len(header)+1 && body[0][0] == "1" {
+		return 0, 0, 0, errors.New("its rows have one cell more than its header; save it without row names")
+	}
+	if weight < 0 && to == 1 && len(body[0]) == 3 && isNumber(body[0][2]) {
+		weight = 2
+	}
+	named := func(option, name string, column int) int {
+		if name != "" {
+			if column = slices.Index(header, name); column < 0 {
+				err = errors.Join(err, fmt.Errorf("--%s: %w", option, suggest.Unknown("column", name, header)))
+			}
+		}
+		return column
+	}
+	if from, to = named("from", r.From, from), named("to", r.To, to); r.Weight == "none" {
+		return from, to, -1, err
+	}
+	weight = named("weight", r.Weight, weight)
+	return from, to, weight, err
+}
+
+// numbersAt reads a column of weights, with whichever decimal mark the file has.
+func numbersAt(ctx context.Context, body [][]string, column int) ([]float64, error) {
+	cells := make([][]string, len(body))
+	for i, row := range body {
+		cells[i] = row[min(column, len(row)):min(column+1, len(row))]
+	}
+	table, err := textfile.TableOf(ctx, []string{"weight"}, cells, textfile.Options{})
+	if err != nil {
+		return nil, err
+	}
+	weights := table.Columns()[0].Numbers()
+	unreadable := func(weight float64) bool { return math.IsNaN(weight) || math.IsInf(weight, 0) }
+	if bad := slices.IndexFunc(weights, unreadable); bad >= 0 {
+		if !table.Columns()[0].Numeric() {
+			bad = max(0, slices.IndexFunc(body, func(row []string) bool { return !isNumber(cellAt(row, column)) }))
+		}
+		return nil, fmt.Errorf("the weight %.40q, in the row that starts with %.40q, is not clearly a number", cellAt(body[bad], column), body[bad][0])
+	}
+	return weights, nil
+}
+
+// readSIF reads Cytoscape's lines of a node, a relation and its partners. Spaces separate
+// them only in a file without tabs.
+func (r *reader) readSIF(f *textfile.File, tabs bool) error {
+	err := f.Lines(func(line []byte) error {
+		cells := strings.Fields(string(line))
+		if tabs {
+			cells = slices.DeleteFunc(strings.Split(string(line), "\t"), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+		}
+		switch len(cells) {
+		case 0:
+			return nil
+		case 1:
+			return r.addNode(r.symbol(strings.TrimSpace(cells[0])))
+		case 2:
+			return errors.New("a line of SIF is a node alone, or a node, a relation and its partners; for pairs of nodes use --format edges")
+		}
+		for _, partner := range cells[2:] {
+			if err := r.add(interaction{from: r.symbol(strings.TrimSpace(cells[0])), to: r.symbol(strings.TrimSpace(partner)), weight: 1}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return r.finish(f.Name)
+}
+
+func (r *reader) addNode(name string) error {
+	if r.builder("").Node(name) >= MaxNodes {
+		return errTooLarge()
+	}
+	return nil
+}

@@ -1,0 +1,179 @@
+package network
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"genebook/display"
+	"genebook/display/suggest"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/graph"
+)
+
+// Subnetwork returns the part of g among the distinct members and, if linking is above 0, the
+// other nodes that touch that many of them. The attribute role then says which is which.
+func Subnetwork(g *bio.Graph, members []int, linking int) (*bio.Graph, error) {
+	if linking == 0 {
+		return g.Induced(members), nil
+	}
+	outside := graph.New(g).Linking(members, linking)
+	part := g.Induced(slices.Concat(members, outside))
+	roles := slices.Concat(slices.Repeat([]string{"given"}, len(members)), slices.Repeat([]string{"linking"}, len(outside)))
+	return part, annotate(part, display.Texts("role", roles))
+}
+
+// annotate adds columns to a graph that no one else has seen yet.
+func annotate(g *bio.Graph, columns ...display.Column) (err error) {
+	if g.Attributes == nil {
+		g.Attributes = display.MustTable(display.Texts("id", g.Nodes))
+	}
+	g.Attributes, err = g.Attributes.With(columns...)
+	return err
+}
+
+// columnsFor returns a table's columns with a row for each node: the first that bears its name.
+func columnsFor(nodes []string, table *display.Table) ([]display.Column, error) {
+	ids, err := table.IDs()
+	if err != nil {
+		return nil, fmt.Errorf("the table has %w", err)
+	}
+	match, err := bio.MatchGenes(ids, nodes, "the network")
+	if err != nil {
+		return nil, err
+	}
+	rows, found := slices.Repeat([]int{-1}, len(nodes)), match.Rows
+	missing, index := bio.Index(match.Missing), bio.Index(ids)
+	present := slices.DeleteFunc(bio.Distinct(ids), func(id string) bool { _, lost := missing[id]; return lost })
+	for i, node := range found {
+		if row, exact := index[nodes[node]]; exact {
+			rows[node] = row
+		} else if len(present) == len(found) { // matched in another letter case
+			rows[node] = index[present[i]]
+		}
+	}
+	return slices.DeleteFunc(table.Take(rows).Columns(), func(c display.Column) bool { return c.Name() == "id" }), nil
+}
+
+type subnetworkCommand struct {
+	Network *bio.Graph       `arg:"NET" help:"a network"`
+	Genes   bio.Genes        `arg:"GENES" optional:"" kind:"genes" help:"the genes to keep; all if left out. A table's columns become the nodes' attributes"`
+	Linking int              `option:"linking" min:"1" help:"also keep other genes that touch at least this many of them"`
+	Keep    string           `option:"keep" choices:"all,connected,largest" help:"every node, those with an edge, or the largest component"`
+	With    []*display.Table `option:"with" help:"a table with a column id, whose other columns become attributes; may be repeated"`
+	Color   string           `option:"color" complete:"column" help:"attribute that colours the nodes"`
+	Size    string           `option:"size" complete:"column" help:"attribute that sizes the nodes"`
+}
+
+func (c *subnetworkCommand) Run(_ context.Context, call *magic.Call) (magic.Value, error) {
+	members, err := c.members(call)
+	if err != nil {
+		return nil, err
+	}
+	part, err := Subnetwork(c.Network, members, c.Linking)
+	if err != nil {
+		return nil, err
+	}
+	if c.Linking > 0 {
+		call.Notef("Added %s that touch at least %d of the %s given.",
+			display.Count(len(part.Nodes)-len(members), "linking gene"), c.Linking, display.Thousands(len(members)))
+		call.Methodf("Other genes that interact with at least %d of them were added.", c.Linking)
+	}
+	if err := c.describeNodes(part); err != nil {
+		return nil, err
+	}
+	return c.prune(call, part)
+}
+
+func (c *subnetworkCommand) members(call *magic.Call) ([]int, error) {
+	if c.Genes == nil {
+		return display.Sequence(len(c.Network.Nodes)), nil
+	}
+	genes, err := bio.GeneIDs(c.Genes)
+	if err != nil {
+		return nil, err
+	}
+	match, err := bio.MatchGenes(genes, c.Network.Nodes, "the network")
+	if err != nil {
+		return nil, err
+	}
+	if report := match.Report("the network"); 2*len(match.Missing) > len(genes) {
+		call.Cautionf("%s That is over half: check the species and the kind of identifier.", report)
+	} else if report != "" {
+		call.Notef("%s", report)
+	}
+	call.Methodf("The network was restricted to %s, of %s given.", display.Count(len(match.Rows), "gene"), display.Thousands(len(genes)))
+	return match.Rows, nil
+}
+
+// describeNodes attaches the tables and the degrees, and chooses colour and size.
+func (c *subnetworkCommand) describeNodes(part *bio.Graph) error {
+	adjacency, degrees := graph.New(part), make([]int, len(part.Nodes))
+	for node := range degrees {
+		degrees[node] = adjacency.Degree(node)
+	}
+	tables := c.With
+	if _, isDataset := c.Genes.(*bio.Dataset); !isDataset && c.Genes != nil && c.Genes.Kind() != c.Network.Kind() {
+		if tabular, ok := c.Genes.(display.Tabular); ok && tabular.Table().Has("id") {
+			tables = slices.Insert(tables, 0, tabular.Table())
+		}
+	}
+	err := annotate(part, display.Integers("degree", degrees))
+	for _, table := range tables {
+		columns, matchErr := columnsFor(part.Nodes, table)
+		err = errors.Join(err, matchErr, annotate(part, columns...))
+	}
+	if err != nil {
+		return err
+	}
+	if part.ColorBy, err = choose(part.Attributes, c.Color, part.ColorBy, "color", "module", "log2fc", "effect", "direction", "role"); err != nil {
+		return err
+	}
+	if part.SizeBy, err = choose(part.Attributes, c.Size, part.SizeBy, "degree"); err == nil {
+		_, err = part.Attributes.Numbers(part.SizeBy)
+	}
+	return err
+}
+
+// choose returns the wanted column, or else the first of the usual ones that is there.
+func choose(attributes *display.Table, wanted string, usual ...string) (string, error) {
+	if wanted != "" && !attributes.Has(wanted) {
+		return "", fmt.Errorf("the nodes have %w", suggest.Unknown("attribute", wanted, attributes.Names()))
+	}
+	for _, name := range append([]string{wanted}, usual...) {
+		if attributes.Has(name) {
+			return name, nil
+		}
+	}
+	return "", nil
+}
+
+func (c *subnetworkCommand) prune(call *magic.Call, part *bio.Graph) (*bio.Graph, error) {
+	components := graph.New(part).Components()
+	if len(components) == 0 {
+		return nil, errors.New("the network has no nodes")
+	}
+	connected := slices.DeleteFunc(slices.Clone(components), func(nodes []int) bool { return len(nodes) == 1 })
+	call.Notef("The largest component has %s; %s no edge.", display.Count(len(components[0]), "node"), haveOrHas(len(components)-len(connected)))
+	switch {
+	case c.Keep == "all":
+		return part, nil
+	case len(connected) == 0:
+		return nil, errors.New("no two of the genes interact; try --linking 2, or a network with a lower score")
+	case c.Keep == "largest":
+		connected = connected[:1]
+		call.Methodf("Its largest component was kept.")
+	default:
+		call.Methodf("Genes without an edge were removed.")
+	}
+	return part.Induced(slices.Sorted(slices.Values(slices.Concat(connected...)))), nil
+}
+
+func haveOrHas(nodes int) string {
+	if nodes == 1 {
+		return "1 has"
+	}
+	return display.Thousands(nodes) + " have"
+}
