@@ -1,6 +1,98 @@
 package wgcna
 
-import "genebook/kernel/magic"
+import (
+	"fmt"
+
+	"genebook/display"
+	"genebook/display/suggest"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/correlation"
+)
+
+const (
+	citeFramework = "Zhang B, Horvath S (2005). A general framework for weighted gene co-expression network analysis. Stat Appl Genet Mol Biol 4:17."
+	citeWGCNA     = "Langfelder P, Horvath S (2008). WGCNA: an R package for weighted correlation network analysis. BMC Bioinformatics 9:559."
+	citeTreeCut   = "Langfelder P, Zhang B, Horvath S (2008). Defining clusters from a hierarchical cluster tree: the Dynamic Tree Cut package for R. Bioinformatics 24:719-720."
+)
 
 // Commands returns the package's magics.
-func Commands() []magic.Command { return nil }
+func Commands() []magic.Command {
+	defaults := Input{Method: "pearson", Network: "unsigned"}
+	return []magic.Command{{
+		Name: "softpower", Topic: "WGCNA",
+		Summary: "Finds the lowest power at which a co-expression network is nearly scale-free.",
+		Details: "The table has a row for each power: `power r2 slope truncated_r2 mean_k median_k max_k`, as R's `pickSoftThreshold` computes them. " +
+			"A power fits if `r2` is above the target and the slope is negative.\n\n" +
+			"The part `power` is the lowest that fits. If none does, the result says so, `reached` is false, and `power` is the usual one for the number of samples.",
+		Example:   "x = %example\nfit = %softpower x\n%plot fit",
+		Citations: []string{citeFramework},
+		New:       func() magic.Runner { return &softpower{Input: defaults, Target: 0.85} },
+	}, {
+		Name: "wgcna", Topic: "WGCNA",
+		Summary: "Finds modules of co-expressed genes, with their eigengenes, hubs and relations to traits.",
+		Details: "The defaults give the modules of R's `blockwiseModules`, with all genes in one block. `--stepwise` or `--cut static` gives the step-by-step chain " +
+			"instead: unsigned overlap, no correction by kME, and no renumbering after the merge.\n\n" +
+			"Parts: `modules` (`id module color kme`; module 0, grey, is unassigned), `sizes`, `eigengenes`, `kme`, `hubs`, `connectivity`, `unmerged`, " +
+			"`network`, `removed` and, with `--traits`, `traits`. A module is reached by colour or number, as `w.blue` or `w.m2`, and will do as genes; " +
+			"`w.blue.network` is its network. The whole result will do as gene sets.\n\n" +
+			"Pictures: `dendrogram`, `eigengenes`, `overlap`, `sizes` and `traits`. Memory is about 4 bytes for each gene squared: 1.6 GB for 20,000 genes.",
+		Example:   "x = %example\nw = %wgcna x --power 6 --traits class\nw.sizes\n%plot w traits",
+		Citations: []string{citeFramework, citeWGCNA, citeTreeCut},
+		New: func() magic.Runner {
+			return &wgcna{Input: defaults, Power: 6, Cut: "dynamic", DeepSplit: 2, PAM: "branch", Precision: "auto"}
+		},
+	}}
+}
+
+// Input is the parameters that both commands have.
+type Input struct {
+	X       *bio.Dataset `arg:"X" help:"a dataset on a log scale"`
+	Method  string       `option:"method" choices:"pearson,spearman,bicor" help:"the correlation; bicor, the biweight midcorrelation, resists outliers"`
+	Network string       `option:"network" choices:"unsigned,signed,signed-hybrid" help:"similarity is |r|, (1 + r)/2, or r where positive"`
+	bio.Selection
+}
+
+// screen returns the data to analyse, and reports what was removed and any reason for doubt.
+func (in Input) screen(call *magic.Call, command string) (Screened, error) {
+	if correlation.Method(in.Method) != correlation.Spearman {
+		if err := in.X.RequireLog(); err != nil {
+			return Screened{}, err
+		}
+	}
+	d, err := in.Apply(call, command, in.X)
+	if err != nil {
+		return Screened{}, err
+	}
+	data, err := Screen(d)
+	if err != nil {
+		return data, err
+	}
+	if genes := data.RemovedGenes(); len(genes) > 0 {
+		call.Notef("Left out %s with constant or mostly missing values: %s.", display.Count(len(genes), "gene"), suggest.Some(genes, 5))
+	}
+	if samples := data.RemovedSamples(); len(samples) > 0 {
+		call.Cautionf("Left out %s with mostly missing values: %s.", display.Count(len(samples), "sample"), suggest.Some(samples, 5))
+	}
+	if gaps := data.Kept.Missing(); gaps > 0 {
+		call.Notef("With %s, each pair of genes used the samples that both have.", display.Count(gaps, "missing value"))
+	}
+	if n := len(data.Columns); n < 15 {
+		call.Cautionf("With %d samples, correlations are noisy, so modules and the scale-free fit are unreliable. WGCNA wants at least 15, and better 20.", n)
+	}
+	if test := in.chosenBy(call); test != "" {
+		call.Cautionf("These genes were chosen by %s. Genes picked for one difference are correlated through it, so modules, their relation to that trait "+
+			"and the scale-free fit are unreliable. Choose genes by variance instead (%%variable).", test)
+	}
+	return data, nil
+}
+
+// chosenBy names the test of differential expression in the input's history, if there is one.
+func (in Input) chosenBy(call *magic.Call) string {
+	for _, test := range []string{"deg", "meta", "zratio", "gibbs"} {
+		if call.Input(in.X).History.Used(test) || in.Genes != nil && call.Input(in.Genes).History.Used(test) {
+			return fmt.Sprintf("differential expression (%%%s)", test)
+		}
+	}
+	return ""
+}

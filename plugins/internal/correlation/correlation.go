@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/mathext"
-
 	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 )
@@ -110,15 +108,6 @@ func Shared(x, y []float64) int {
 		}
 	}
 	return n
-}
-
-// P returns the two-sided p-value of a correlation of n pairs, from Student's t with n - 2
-// degrees of freedom.
-func P(r float64, n int) float64 {
-	if n < 3 || math.IsNaN(r) {
-		return math.NaN()
-	}
-	return mathext.RegIncBeta(float64(n-2)/2, 0.5, max(0, (1-r)*(1+r)))
 }
 
 // Varies reports whether a row has two different values, without which it has no correlation.

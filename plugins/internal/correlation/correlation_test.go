@@ -53,8 +53,3 @@ func TestBicorFallsBackToPearsonWithoutADeviation(t *testing.T) {
 	x, y := []float64{0, 0, 0, 0, 1, 3}, []float64{0, 0, 2, 0, 0, 5}
 	reference.Close(t, "bicor", []float64{Pair(x, y, Bicor)}, []float64{Pair(x, y, Pearson)}, 1e-14)
 }
-
-func TestP(t *testing.T) {
-	// With two degrees of freedom, p is 1 - |r|.
-	reference.Close(t, "p", []float64{P(0.3, 4), P(-0.9, 4), P(1, 9), P(0, 9), P(0.5, 2)}, []float64{0.7, 0.1, 0, 1, math.NaN()}, 1e-13)
-}

@@ -61,7 +61,7 @@ type Triangle[T Float] struct {
 
 // NewTriangle returns a symmetric matrix of zeros.
 func NewTriangle[T Float](n int) Triangle[T] {
-	return Triangle[T]{N: n, Data: make([]T, RowStart(n))}
+	return Triangle[T]{N: n, Data: allocate[T](RowStart(n))}
 }
 
 // RowStart returns where row i starts in a triangle's data: the size of a triangle of i rows.

@@ -1,0 +1,109 @@
+package coexpress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/kernel/magic"
+	"genebook/plugins/internal/cluster"
+	"genebook/plugins/internal/correlation"
+	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/linalg"
+)
+
+type correlate struct {
+	Input
+	Samples bool `option:"samples" help:"correlate the samples, not the genes"`
+}
+
+func (c *correlate) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	d, err := c.dataset(call, "correlate")
+	if err != nil {
+		return nil, err
+	}
+	x, names, row, column := linalg.View(len(d.Genes), d.Values), d.Genes, "gene", "sample"
+	if c.Samples {
+		x, names, row, column = x.Transposed(), d.SampleNames(), column, row
+	}
+	if _, err := checkRows(call, x, names, row, column); err != nil {
+		return nil, err
+	}
+	method := correlation.Method(c.Method)
+	call.Methodf("The %s of every pair of %s was computed over %s.", method.Name(), display.Count(x.Rows, row), display.Count(x.Cols, column))
+	table, err := Table(ctx, x, names, method)
+	if err != nil {
+		return nil, err
+	}
+	return table.WithCaption(fmt.Sprintf("The %s between %ss", method.Name(), row)), nil
+}
+
+// Table returns the correlations between the named rows of x: id, and a column for each row.
+func Table(ctx context.Context, x linalg.Matrix[float64], names []string, method correlation.Method) (*display.Table, error) {
+	if err := limits.RequireFor("a square table", x.Rows, "row", func(n float64) float64 { return 12 * n * n }); err != nil {
+		return nil, fmt.Errorf("%w: keep fewer with --genes, or list the strong pairs with %%coexpress", err)
+	}
+	r, err := correlation.Matrix(ctx, "Correlating", x, method)
+	if err != nil {
+		return nil, err
+	}
+	columns, values := []display.Column{display.Texts("id", names)}, make([]float64, len(names))
+	for i, name := range names {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for j := range values {
+			values[j] = r.At(i, j)
+		}
+		columns = append(columns, display.Numbers(name, values))
+	}
+	table, err := display.NewTable(columns...)
+	if err != nil {
+		return nil, err
+	}
+	return table.WithPictures(display.TablePicture{
+		Name: "heatmap", Summary: "the correlations, clustered by average linkage", Needs: []string{"id"},
+		Draw: func(ctx context.Context, table *display.Table, options display.PlotOptions) (display.Figure, error) {
+			return heatmap(ctx, table, method, options)
+		},
+	}), nil
+}
+
+// heatmap draws the rows that still have their columns, since the table may have been filtered.
+func heatmap(ctx context.Context, table *display.Table, method correlation.Method, options display.PlotOptions) (display.Figure, error) {
+	const most = 2000
+	ids, err := table.IDs()
+	if err != nil {
+		return nil, err
+	}
+	if len(ids) < 2 || len(ids) > most {
+		return nil, errors.New("a heatmap of correlations shows 2 to 2,000 rows: choose them with --genes or %filter")
+	}
+	r, distances, least := linalg.NewTriangle[float64](len(ids)), linalg.NewTriangle[float64](len(ids)), 1.0
+	for i, id := range ids {
+		values, err := table.Numbers(id)
+		if err != nil {
+			return nil, err
+		}
+		copy(r.Row(i), values)
+		for j, value := range r.Row(i) {
+			if math.IsNaN(value) {
+				value = 0
+			}
+			distances.Set(i, j, 1-value)
+			least = min(least, value)
+		}
+	}
+	tree, err := cluster.Link(ctx, distances, cluster.Average)
+	if err != nil {
+		return nil, err
+	}
+	picture := chart.Heatmap{Rows: ids, Columns: ids, Values: r.Full().Data, Legend: method.Name(), RowTree: tree.Drawn(), ColumnTree: tree.Drawn()}
+	if least < 0 {
+		picture.Diverging, picture.Min, picture.Max = true, -1, 1
+	}
+	return picture.Draw(options)
+}

@@ -1,0 +1,193 @@
+package wgcna
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/cluster"
+	"genebook/plugins/internal/correlation"
+	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/linalg"
+)
+
+// Settings are every choice in finding modules.
+type Settings struct {
+	Network
+	Cut
+	// Cleaning, if not nil, follows the cut, and the merged modules are then renumbered by size.
+	Cleaning    *Cleaning
+	MergeHeight float64 // 0 merges nothing
+	Single      bool    // keeps the gene-by-gene matrices in single precision
+}
+
+// OneStep returns the defaults of R's blockwiseModules.
+func OneStep(power float64) Settings {
+	return Settings{
+		Network:     Network{Correlation: correlation.Pearson, Type: Unsigned, Power: power, SignedOverlap: true},
+		Cut:         Cut{Height: 0.995, MinSize: 20, DeepSplit: 2, PAM: PAMBranch},
+		Cleaning:    &Cleaning{CoreKME: 0.5, MinKME: 0.3, Reassign: 1e-6},
+		MergeHeight: 0.15,
+	}
+}
+
+// Stepwise returns the usual settings of R's chain adjacency, TOMsimilarity, hclust,
+// cutreeDynamic and mergeCloseModules.
+func Stepwise(power float64) Settings {
+	return Settings{
+		Network:     Network{Correlation: correlation.Pearson, Type: Unsigned, Power: power},
+		Cut:         Cut{MinSize: 30, DeepSplit: 2, PAM: PAMBranch},
+		MergeHeight: 0.25,
+	}
+}
+
+// Detection is the modules of a matrix's genes. It keeps nothing of gene-by-gene size.
+type Detection struct {
+	Settings         Settings // with the cut height that was used
+	Tree             cluster.Tree
+	Unmerged, Labels []int
+	// Eigengenes has the modules in ascending order, then 0 if any gene is unassigned.
+	Eigengenes   Eigengenes
+	KME          linalg.Matrix[float64] // of each gene with each eigengene
+	Connectivity []float64
+	Within       []float64 // the connectivity within a gene's own module; NaN if it has none
+
+	beforeMerging Eigengenes
+	links         []bio.Edge // each gene's strongest overlaps within its module
+	sample        overlapSample
+}
+
+// Detect finds the modules of x, in which no gene may be constant: see [Screen].
+func Detect(ctx context.Context, x linalg.Matrix[float64], s Settings) (*Detection, error) {
+	if err := limits.RequireFor("WGCNA", x.Rows, "gene", func(n float64) float64 { return s.bytes(n, float64(x.Cols)) }); err != nil {
+		return nil, fmt.Errorf("%w: keep the most variable with %%variable", err)
+	}
+	d := &Detection{Settings: s}
+	find := findModules[float64]
+	if s.Single {
+		find = findModules[float32]
+	}
+	defer release(x.Rows)
+	if err := find(ctx, d, x); err != nil {
+		return nil, err
+	}
+	release(x.Rows)
+	return d, d.describe(ctx, x)
+}
+
+// bytes estimates the peak memory: two triangles, a few copies of the data, and packed panels.
+func (s Settings) bytes(genes, samples float64) float64 {
+	size := 8.0
+	if s.Single {
+		size = 4
+	}
+	return size*genes*genes + 8*genes*(4*samples+1000)
+}
+
+// release hands large dead matrices back at once. Left to itself, the collector would let the
+// heap grow to twice their size first.
+func release(genes int) {
+	if genes > 8000 {
+		debug.FreeOSMemory()
+	}
+}
+
+func findModules[T linalg.Float](ctx context.Context, d *Detection, x linalg.Matrix[float64]) error {
+	adjacency, err := Adjacency[T](ctx, "Correlating", x, d.Settings.Network)
+	if err != nil {
+		return err
+	}
+	if d.Connectivity, err = Connectivity(ctx, adjacency); err != nil {
+		return err
+	}
+	release(x.Rows)
+	overlap, err := Overlap(ctx, adjacency, d.Connectivity)
+	if err != nil {
+		return err
+	}
+	if d.Tree, err = Tree(ctx, overlap, adjacency); err != nil {
+		return err
+	}
+	release(x.Rows)
+	if d.Settings.Static {
+		d.Unmerged = CutStatic(d.Tree, d.Settings.Height, d.Settings.MinSize)
+	} else {
+		if d.Settings.Height == 0 {
+			d.Settings.Height = AutomaticHeight(d.Tree)
+		}
+		if d.Unmerged, err = CutDynamic(ctx, d.Tree, overlap, d.Settings.Cut); err != nil {
+			return err
+		}
+	}
+	if err := d.refine(ctx, x); err != nil {
+		return err
+	}
+	d.sample = sampleOverlap(overlap, d.Tree)
+	d.links, err = strongestLinks(ctx, overlap, d.Labels)
+	return err
+}
+
+// refine cleans and merges the modules of the cut.
+func (d *Detection) refine(ctx context.Context, x linalg.Matrix[float64]) error {
+	s := d.Settings
+	e, err := NewEigengenes(ctx, x, d.Unmerged, modulesOf(d.Unmerged))
+	if err != nil {
+		return err
+	}
+	if s.Cleaning != nil && len(e.Modules) > 0 {
+		if err := clean(ctx, x, d.Unmerged, e, s); err != nil {
+			return err
+		}
+		if e, err = e.update(ctx, x, d.Unmerged, modulesOf(d.Unmerged)); err != nil {
+			return err
+		}
+	}
+	d.Labels, d.beforeMerging = d.Unmerged, e
+	if s.MergeHeight > 0 {
+		if d.Labels, e, err = Merge(ctx, x, d.Unmerged, e, s.Correlation, s.MergeHeight); err != nil {
+			return err
+		}
+	}
+	if s.Cleaning != nil {
+		d.Labels = bySize(d.Labels)
+	}
+	d.Eigengenes = e
+	return nil
+}
+
+// describe computes what is reported of the final modules.
+func (d *Detection) describe(ctx context.Context, x linalg.Matrix[float64]) (err error) {
+	modules := modulesOf(d.Labels)
+	if slices.Contains(d.Labels, 0) {
+		modules = append(modules, 0)
+	}
+	if d.Eigengenes, err = d.Eigengenes.update(ctx, x, d.Labels, modules); err != nil {
+		return err
+	}
+	if d.KME, err = correlation.Between(ctx, x, d.Eigengenes.Values, d.Settings.Correlation); err != nil {
+		return err
+	}
+	d.Within = slices.Repeat([]float64{missing}, x.Rows)
+	for _, genes := range d.modules().genes {
+		k, err := Connectivities(ctx, "", x.Take(genes), d.Settings.Correlation, d.Settings.Type, []float64{d.Settings.Power})
+		if err != nil {
+			return err
+		}
+		for i, gene := range genes {
+			d.Within[gene] = k.At(0, i)
+		}
+	}
+	return nil
+}
+
+// modules returns the eigengenes without that of the unassigned genes.
+func (d *Detection) modules() Eigengenes {
+	e := d.Eigengenes
+	if n := slices.Index(e.Modules, 0); n >= 0 {
+		e.Modules, e.Explained, e.genes = e.Modules[:n], e.Explained[:n], e.genes[:n]
+		e.Values.Rows, e.Values.Data = n, e.Values.Data[:n*e.Values.Cols]
+	}
+	return e
+}

@@ -1,0 +1,102 @@
+package wgcna
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"genebook/plugins/internal/cluster"
+	"genebook/plugins/internal/correlation"
+	"genebook/plugins/internal/linalg"
+	"genebook/plugins/internal/parallel"
+	"genebook/plugins/internal/stats"
+)
+
+// Eigengenes summarise modules: each is the first principal component of a module's
+// standardised genes, of length 1, and rises with their mean.
+type Eigengenes struct {
+	Modules   []int
+	Values    linalg.Matrix[float64] // a row for each of Modules, and a column for each sample
+	Explained []float64              // the share of each module's variance
+	genes     [][]int
+}
+
+// NewEigengenes returns the eigengenes of the given modules. No gene of x may be constant.
+func NewEigengenes(ctx context.Context, x linalg.Matrix[float64], labels, modules []int) (Eigengenes, error) {
+	return Eigengenes{}.update(ctx, x, labels, modules)
+}
+
+// update is [NewEigengenes], but takes from e the eigengene of any module whose genes are unchanged.
+func (e Eigengenes) update(ctx context.Context, x linalg.Matrix[float64], labels, modules []int) (Eigengenes, error) {
+	n, genes := len(modules), members(labels)
+	next := Eigengenes{Modules: modules, Values: linalg.NewMatrix[float64](n, x.Cols), Explained: make([]float64, n), genes: make([][]int, n)}
+	return next, parallel.For(ctx, "Eigengenes", n, 1, func(_, i, _ int) (err error) {
+		next.genes[i] = genes[modules[i]]
+		if old := slices.IndexFunc(e.genes, func(old []int) bool { return slices.Equal(old, next.genes[i]) }); old >= 0 {
+			copy(next.Values.Row(i), e.Values.Row(old))
+			next.Explained[i] = e.Explained[old]
+			return nil
+		}
+		next.Explained[i], err = eigengene(ctx, next.Values.Row(i), x.Take(next.genes[i]))
+		return err
+	})
+}
+
+// eigengene fills vector from a module's genes, which it overwrites, and returns the share of variance.
+func eigengene(ctx context.Context, vector []float64, genes linalg.Matrix[float64]) (float64, error) {
+	genes, err := fillGaps(ctx, genes)
+	if err != nil {
+		return 0, err
+	}
+	sum := make([]float64, genes.Cols)
+	for i := range genes.Rows {
+		row := genes.Row(i)
+		moments := stats.Describe(row)
+		floats.AddConst(-moments.Mean, row)
+		floats.Scale(1/math.Sqrt(moments.Variance), row)
+		floats.Add(sum, row)
+	}
+	components, err := linalg.LeadingComponents(ctx, genes, 1)
+	if err != nil {
+		return 0, err
+	}
+	first := components.Vectors.Row(0)
+	floats.ScaleTo(vector, math.Copysign(1, floats.Dot(first, sum)), first)
+	return components.Squares[0] / components.Total, nil
+}
+
+// Tree clusters the eigengenes by average linkage on 1 - correlation.
+func (e Eigengenes) Tree(ctx context.Context, method correlation.Method) (cluster.Tree, error) {
+	distances, err := correlation.Matrix(ctx, "", e.Values, method)
+	if err != nil {
+		return cluster.Tree{}, err
+	}
+	for i, r := range distances.Data {
+		distances.Data[i] = 1 - r
+	}
+	return cluster.Link(ctx, distances, cluster.Average)
+}
+
+// Merge joins the modules on each branch of their eigengenes' tree below a height, until none
+// is left to join. A merged module keeps the lowest label. known may hold eigengenes to reuse.
+func Merge(ctx context.Context, x linalg.Matrix[float64], labels []int, known Eigengenes, method correlation.Method, height float64) ([]int, Eigengenes, error) {
+	labels = slices.Clone(labels)
+	for {
+		e, err := known.update(ctx, x, labels, modulesOf(labels))
+		if err != nil || len(e.Modules) < 2 {
+			return labels, e, err
+		}
+		tree, err := e.Tree(ctx, method)
+		if err != nil || tree.Merges[0].Height > height {
+			return labels, e, err
+		}
+		for _, branch := range members(tree.Cut(height)) {
+			for _, i := range branch {
+				assign(labels, e.genes[i], e.Modules[branch[0]])
+			}
+		}
+		known = e
+	}
+}

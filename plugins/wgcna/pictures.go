@@ -1,0 +1,166 @@
+package wgcna
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/plugins/internal/linalg"
+	"genebook/plugins/internal/stats"
+)
+
+// Pictures gives the dendrogram, the eigengene tree, the overlap heatmap, the sizes and any traits.
+func (r *Result) Pictures() []display.Picture {
+	pictures := []display.Picture{
+		{Name: "dendrogram", Summary: "the gene tree, with the modules before and after merging", Draw: r.drawTree},
+		{Name: "eigengenes", Summary: "the tree of the eigengenes before merging, with the merge height", Draw: r.drawEigengenes},
+		{Name: "overlap", Summary: "a heatmap of the topological overlap", Draw: r.drawOverlap},
+		{Name: "sizes", Summary: "the number of genes in each module", Draw: r.drawSizes},
+	}
+	if r.Traits != nil {
+		pictures = append(pictures, r.Traits.Pictures()...)
+	}
+	return pictures
+}
+
+func (r *Result) drawTree(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+	tree := chart.Dendrogram{
+		Merges: r.Tree.Drawn(), Leaves: r.Genes,
+		Height: chart.Axis{Label: "1 − topological overlap"},
+		Bands:  []chart.Shading{band("Before merging", r.Unmerged), band("Modules", r.Labels)},
+		Note:   "Grey genes are unassigned.",
+	}
+	if r.Settings.Static {
+		tree.Height.Lines = []float64{r.Settings.Height}
+	}
+	if r.Settings.MergeHeight == 0 {
+		tree.Bands = tree.Bands[1:]
+	}
+	return tree.Draw(options)
+}
+
+func (r *Result) drawEigengenes(ctx context.Context, options display.PlotOptions) (display.Figure, error) {
+	e := r.beforeMerging
+	if len(e.Modules) < 2 {
+		return nil, fmt.Errorf("a tree of eigengenes needs 2 modules, and the cut gave %d", len(e.Modules))
+	}
+	tree, err := e.Tree(ctx, r.Settings.Correlation)
+	if err != nil {
+		return nil, err
+	}
+	merged := make([]int, len(e.Modules))
+	for i, genes := range e.genes {
+		merged[i] = r.Labels[genes[0]]
+	}
+	picture := chart.Dendrogram{
+		Merges: tree.Drawn(), Leaves: colorNames(e.Modules),
+		Height: chart.Axis{Label: "1 − correlation of eigengenes"},
+		Bands:  []chart.Shading{band("Before merging", e.Modules), band("Modules", merged)},
+	}
+	if height := r.Settings.MergeHeight; height > 0 {
+		picture.Height.Lines = []float64{height}
+		picture.Note = "Leaves bear the colours that the modules had before merging. Those that join below the line were merged."
+	}
+	return picture.Draw(options)
+}
+
+func (r *Result) drawOverlap(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+	overlap, names := r.sample.overlap.Full(), r.names(r.sample.genes)
+	// A few strong pairs and the diagonal would otherwise take the whole range of colours.
+	top := stats.Quantile(overlap.Data, 0.98)
+	bars := []chart.Shading{band("Module", pick(r.Labels, r.sample.genes, 0))}
+	picture := chart.Heatmap{
+		Rows: names, Columns: names, Values: overlap.Data, Legend: "Topological overlap", Max: top, RowBars: bars, ColumnBars: bars,
+		Note: "Genes are in the order of the dendrogram. The colours end at the 98th percentile.",
+	}
+	if len(names) < len(r.Genes) {
+		picture.Note = fmt.Sprintf("%d of %s, evenly spaced along the dendrogram. The colours end at the 98th percentile.", len(names), display.Count(len(r.Genes), "gene"))
+	}
+	return picture.Draw(options)
+}
+
+func (r *Result) drawSizes(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+	e := r.modules()
+	if len(e.Modules) == 0 {
+		return nil, errors.New("there are no modules to draw")
+	}
+	sizes := make([]float64, len(e.Modules))
+	for i, genes := range e.genes {
+		sizes[i] = float64(len(genes))
+	}
+	return chart.Bars{
+		Categories: colorNames(e.Modules), CategoryLabel: "Module", Series: []chart.Values{{Values: sizes}},
+		Value: chart.Axis{Label: "Genes"}, Horizontal: true, Shading: band("", e.Modules),
+	}.Draw(options)
+}
+
+func traitPicture(traits []Trait) display.TablePicture {
+	order := make([]string, len(traits))
+	for i, trait := range traits {
+		order[i] = trait.Name
+	}
+	return display.TablePicture{
+		Name: "traits", Summary: "a heatmap of module-trait correlations, with their p-values", Needs: []string{"module", "trait", "cor", "p"},
+		Draw: func(_ context.Context, table *display.Table, options display.PlotOptions) (display.Figure, error) {
+			return drawTraits(table, order, options)
+		},
+	}
+}
+
+func drawTraits(table *display.Table, order []string, options display.PlotOptions) (display.Figure, error) {
+	numbers, moduleErr := table.Numbers("module")
+	names, traitErr := table.Texts("trait")
+	r, corErr := table.Numbers("cor")
+	p, pErr := table.Numbers("p")
+	if err := errors.Join(moduleErr, traitErr, corErr, pErr); err != nil {
+		return nil, err
+	}
+	labels := make([]int, len(numbers))
+	for i, number := range numbers {
+		labels[i] = max(0, int(number))
+	}
+	modules := modulesOf(labels)
+	traits := slices.DeleteFunc(slices.Clone(order), func(name string) bool { return !slices.Contains(names, name) })
+	if len(modules) == 0 || len(traits) == 0 {
+		return nil, errors.New("there are no module-trait correlations to draw")
+	}
+	values := linalg.View(len(modules), slices.Repeat([]float64{missing}, len(modules)*len(traits)))
+	cells := make([]string, len(values.Data))
+	for i, label := range labels {
+		if row, column := slices.Index(modules, label), slices.Index(traits, names[i]); row >= 0 && column >= 0 && !math.IsNaN(r[i]) {
+			values.Row(row)[column] = r[i]
+			cells[row*len(traits)+column] = fmt.Sprintf("%.2f (%s)", r[i], display.Number(p[i], 1))
+		}
+	}
+	return chart.Heatmap{
+		Rows: colorNames(modules), Columns: traits, Values: values.Data, Cells: cells, RowLabel: "Module", ColumnLabel: "Trait",
+		Legend: "Correlation", Diverging: true, Min: -1, Max: 1, RowBars: []chart.Shading{band("", modules)},
+		Note: "Pearson correlation with the eigengene, and its unadjusted p-value.",
+	}.Draw(options)
+}
+
+// Pictures gives the eigengene.
+func (m *Module) Pictures() []display.Picture {
+	return []display.Picture{{Name: "eigengene", Summary: "the eigengene in each sample; --color names a sample column", Draw: m.drawEigengene}}
+}
+
+func (m *Module) drawEigengene(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+	e, samples := m.result.Eigengenes, m.result.Samples
+	_, fill := color(m.Label)
+	bars := chart.Bars{
+		Categories: samples.Columns()[0].Texts(), CategoryLabel: "Sample", Value: chart.Axis{Label: "Eigengene of " + ColorName(m.Label)},
+		Series: []chart.Values{{Values: e.Values.Row(slices.Index(e.Modules, m.Label)), Color: fill}},
+	}
+	if options.Color != "" {
+		groups, err := samples.Texts(options.Color)
+		if err != nil {
+			return nil, fmt.Errorf("the sample table has %w", err)
+		}
+		bars.Shading = chart.Shading{Title: options.Color, Groups: groups}
+	}
+	return bars.Draw(options)
+}

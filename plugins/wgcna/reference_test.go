@@ -1,0 +1,161 @@
+package wgcna
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"genebook/display"
+	"genebook/kernel/magic/magictest"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/correlation"
+	"genebook/plugins/internal/linalg"
+	"genebook/plugins/internal/reference"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func matrixOf(d *bio.Dataset) linalg.Matrix[float64] { return linalg.View(len(d.Genes), d.Values) }
+
+func sessionWith(t *testing.T, d *bio.Dataset) *magictest.Session {
+	s := magictest.New(t, Commands())
+	s.Set("x", d)
+	return s
+}
+
+func sameLabels(t *testing.T, what string, got []int, want []float64) {
+	t.Helper()
+	reference.Close(t, what, display.Integers("", got).Numbers(), want, 0)
+}
+
+// sameColumns compares a table with every column of R's but the first, by name.
+func sameColumns(t *testing.T, got *display.Table, file string) {
+	t.Helper()
+	want := reference.Read(t, file)
+	if len(got.Names()) != len(want.Header) {
+		t.Fatalf("%s: columns %v, want %v", file, got.Names(), want.Header)
+	}
+	for _, name := range want.Header[1:] {
+		reference.Close(t, file+" "+name, must(got.Numbers(name)), want.Numbers(name), 1e-8)
+	}
+}
+
+func TestAdjacencyAndOverlapMatchR(t *testing.T) {
+	x := matrixOf(reference.Expr(t, "tom_genes"))
+	for name, network := range map[string]Network{
+		"unsigned": {Type: Unsigned}, "signed": {Type: Signed}, "unsigned_signedtom": {Type: Unsigned, SignedOverlap: true},
+	} {
+		network.Correlation, network.Power = correlation.Pearson, 6
+		a := must(Adjacency[float64](t.Context(), "", x, network))
+		overlap := must(Overlap(t.Context(), a, must(Connectivity(t.Context(), a))))
+		reference.Close(t, "overlap "+name, overlap.Full().Data, reference.Read(t, "tom_"+name).Matrix(), 1e-10)
+		if !network.SignedOverlap {
+			for i := range a.N {
+				a.Set(i, i, 1)
+			}
+			reference.Close(t, "adjacency "+name, a.Full().Data, reference.Read(t, "adjacency_"+name).Matrix(), 1e-10)
+		}
+	}
+}
+
+func TestSoftPowerMatchesR(t *testing.T) {
+	s := sessionWith(t, reference.Expr(t, "wgcna_genes"))
+	for _, network := range []string{"unsigned", "signed"} {
+		s.Run("fit = %softpower x --network " + network)
+		fit, want := magictest.Get[*SoftPower](s, "fit"), reference.Read(t, "wgcna_soft_"+network)
+		for i, column := range fit.Table().Columns() {
+			reference.Close(t, network+" "+column.Name(), column.Numbers(), want.Numbers(want.Header[i]), 1e-8)
+		}
+		if estimate := want.Numbers("powerEstimate")[0]; !fit.Reached || fit.Power != estimate {
+			t.Errorf("%s: %s, want %g", network, fit.Summary(), estimate)
+		}
+	}
+}
+
+func TestTreeAndCutsMatchR(t *testing.T) {
+	ctx, d := t.Context(), reference.Expr(t, "wgcna_genes")
+	a := must(Adjacency[float64](ctx, "", matrixOf(d), Stepwise(8).Network))
+	k := must(Connectivity(ctx, a))
+	overlap := must(Overlap(ctx, a, k))
+
+	full, sums := overlap.Full(), make([]float64, a.N)
+	for i := range sums {
+		sums[i] = floats.Sum(full.Row(i)) - 1
+	}
+	connectivity, pairs, index := reference.Read(t, "wgcna_connectivity"), reference.Read(t, "wgcna_tom_pairs"), bio.Index(d.Genes)
+	reference.Close(t, "k", k, connectivity.Numbers("k"), 1e-9)
+	reference.Close(t, "overlap sums", sums, connectivity.Numbers("tom_sum"), 1e-9)
+	var entries []float64
+	for _, pair := range pairs.Rows {
+		entries = append(entries, overlap.At(index[pair[0]], index[pair[1]]))
+	}
+	reference.Close(t, "overlaps", entries, pairs.Numbers("tom"), 1e-9)
+
+	tree, merges := must(Tree(ctx, overlap, a)), reference.Read(t, "wgcna_tree")
+	var left, right []int
+	var heights []float64
+	for _, merge := range tree.Merges {
+		left, right, heights = append(left, merge.Left), append(right, merge.Right), append(heights, merge.Height)
+	}
+	sameLabels(t, "left", left, merges.Numbers("left"))
+	sameLabels(t, "right", right, merges.Numbers("right"))
+	reference.Close(t, "heights", heights, merges.Numbers("height"), 1e-9)
+
+	labels := reference.Read(t, "wgcna_labels")
+	sameLabels(t, "static", CutStatic(tree, 0.95, 30), labels.Numbers("static"))
+	for deep := range 5 {
+		for suffix, pam := range map[string]PAM{"pam": PAMBranch, "nopam": PAMNone} {
+			name := fmt.Sprintf("deep%d_%s", deep, suffix)
+			sameLabels(t, name, must(CutDynamic(ctx, tree, overlap, Cut{MinSize: 30, DeepSplit: deep, PAM: pam})), labels.Numbers(name))
+		}
+	}
+}
+
+func TestStepwiseMatchesR(t *testing.T) {
+	d := reference.Expr(t, "wgcna_genes")
+	s, labels := sessionWith(t, d), reference.Read(t, "wgcna_labels")
+	s.Run("w = %wgcna x --power 8 --stepwise --traits is_case,invasive,cis")
+	w := magictest.Get[*Result](s, "w")
+	sameLabels(t, "unmerged", w.Unmerged, labels.Numbers("deep2_pam"))
+	sameLabels(t, "merged", w.Labels, labels.Numbers("merged"))
+	sameColumns(t, w.eigengenes(), "wgcna_merged_eigengenes")
+	sameColumns(t, w.memberships(), "wgcna_kme")
+
+	e := must(NewEigengenes(t.Context(), matrixOf(d), w.Unmerged, slices.Insert(modulesOf(w.Unmerged), 0, 0)))
+	reference.Close(t, "eigengenes", e.Values.Transposed().Data, reference.Read(t, "wgcna_eigengenes").Matrix(), 1e-8)
+	reference.Close(t, "explained", e.Explained, reference.Read(t, "wgcna_variance_explained").Numbers("share"), 1e-8)
+
+	want := reference.Read(t, "wgcna_module_trait")
+	want.Rows = slices.DeleteFunc(want.Rows, func(row []string) bool { return row[0] == "ME0" })
+	var keys []string
+	for i, module := range must(w.Traits.Texts("module")) {
+		keys = append(keys, "ME"+module+" "+must(w.Traits.Texts("trait"))[i])
+	}
+	var rows []int
+	for _, row := range want.Rows {
+		rows = append(rows, slices.Index(keys, strings.Join(row[:2], " ")))
+	}
+	got := w.Traits.Take(rows)
+	reference.Close(t, "cor", must(got.Numbers("cor")), want.Numbers("cor"), 1e-8)
+	reference.CloseP(t, "p", must(got.Numbers("p")), want.Numbers("p"), 1e-8)
+	reference.Close(t, "n", must(got.Numbers("n")), want.Numbers("n"), 0)
+}
+
+func TestOneStepMatchesRInBothPrecisions(t *testing.T) {
+	s, labels := sessionWith(t, reference.Expr(t, "wgcna_genes")), reference.Read(t, "wgcna_blockwise_labels")
+	for _, precision := range []string{"double", "single"} {
+		magictest.Contains(t, s.Run("w = %wgcna x --power 7 --precision "+precision).Text(), precision+" precision")
+		w := magictest.Get[*Result](s, "w")
+		sameLabels(t, "unmerged", w.Unmerged, labels.Numbers("unmerged"))
+		reference.Close(t, "modules", must(magictest.Get[*display.Table](s, "w.modules").Numbers("module")), labels.Numbers("module"), 0)
+		sameColumns(t, w.eigengenes(), "wgcna_blockwise_eigengenes")
+	}
+}
