@@ -84,14 +84,24 @@ func (e *engine) consider(before, mentioned string, use func(*draft, map[string]
 	use(d, visible)
 }
 
-// closers returns the brackets that code has left open.
+// closers returns the brackets that code has left open, and the block of an unfinished header.
 func closers(code string) string {
 	var open []string
 	for _, t := range scan(code) {
-		if closer, ok := map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}[t.kind]; ok {
-			open = append(open, closer)
-		} else if t.depth < len(open) {
-			open = open[:max(t.depth, 0)]
+		switch last := len(open) - 1; t.kind {
+		case token.IF, token.FOR, token.SWITCH:
+			open = append(open, " {}")
+		case token.LPAREN:
+			open = append(open, ")")
+		case token.LBRACK:
+			open = append(open, "]")
+		case token.LBRACE:
+			if last >= 0 && open[last] == " {}" {
+				open = open[:last]
+			}
+			open = append(open, "}")
+		case token.RPAREN, token.RBRACK, token.RBRACE:
+			open = open[:max(last, 0)]
 		}
 	}
 	slices.Reverse(open)

@@ -30,6 +30,7 @@ type engine struct {
 	loader      *loader
 
 	scope          *scope
+	acquaintance   acquaintance
 	runs           int
 	retired        map[reflect.Type]bool // types that have been made anew since
 	aliases        map[string]types.Type

@@ -1,21 +1,71 @@
 package gocell
 
 import (
+	"go/types"
+	"maps"
 	"reflect"
+	"slices"
+	"weak"
 
 	"github.com/goplus/ixgo"
+	"golang.org/x/tools/go/ssa"
 )
 
-// This file has all that reaches into ixgo's unexported fields. Tests cover both uses, so an
+// This file has all that reaches into ixgo's unexported fields. Tests cover each use, so an
 // upgrade that renames a field fails them.
 
 func unlocked(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
+// fieldOf returns the address of an unexported field of a struct.
+func fieldOf[F, S any](owner *S, name string) *F {
+	return unlocked(reflect.ValueOf(owner).Elem().FieldByName(name)).Addr().Interface().(*F)
+}
+
 // typesOf returns the record of the types that a program made, generic instances among them.
 func typesOf(interp *ixgo.Interp) *ixgo.TypesRecord {
-	return unlocked(reflect.ValueOf(interp).Elem().FieldByName("record")).Interface().(*ixgo.TypesRecord)
+	return *fieldOf[*ixgo.TypesRecord](interp, "record")
+}
+
+// methodSets is a program's index of interpreted types.
+type methodSets = map[reflect.Type]map[string]*ssa.Function
+
+// acquaintance tells every program of the types that the others made. ixgo takes a type that is
+// not in its index for a compiled one, and calling a method of it through an interface then
+// crashes. An empty entry is enough to make it look the method up in the right way.
+type acquaintance struct {
+	known    methodSets // replaced and never changed, since goroutines may be reading it
+	programs []weak.Pointer[methodSets]
+}
+
+func (a *acquaintance) introduce(interp *ixgo.Interp, compiled ixgo.Loader) {
+	known := methodSets{}
+	maps.Copy(known, a.known)
+	for t := range *fieldOf[map[reflect.Type]types.Type](typesOf(interp), "rcache") {
+		if t == nil || t.Kind() == reflect.Pointer {
+			continue
+		}
+		if _, isCompiled := compiled.LookupTypes(t); !isCompiled && (t.Name() != "" || t.Kind() == reflect.Struct) && reflect.PointerTo(t).NumMethod() > 0 {
+			known[t], known[reflect.PointerTo(t)] = nil, nil
+		}
+	}
+	a.programs = slices.DeleteFunc(a.programs, func(p weak.Pointer[methodSets]) bool { return p.Value() == nil })
+	if len(known) > len(a.known) {
+		a.known = known
+		for _, p := range a.programs {
+			if index := p.Value(); index != nil {
+				*index = known
+			}
+		}
+	}
+	index := fieldOf[methodSets](interp, "msets")
+	for t := range known {
+		if _, own := (*index)[t]; !own {
+			(*index)[t] = nil
+		}
+	}
+	a.programs = append(a.programs, weak.Make(index))
 }
 
 // dropDeepDefers forgets the deferred calls and the links of a very deep stack, which ixgo would

@@ -68,7 +68,11 @@ func (d *draft) load() (*program, error) {
 	reached := d.scope.reach(d.uses, d.markedVariable)
 	s := d.assemble(reached, func(declared *declaration) string { return declared.runnable })
 	s.addBody(d.body, d.start)
-	s.rest.WriteString(place{0, 1}.directive() + strings.ReplaceAll(prelude, "§", helper))
+	helpers := prelude
+	if text := s.rest.String(); strings.Contains(text, helper+"receive") || strings.Contains(text, helper+"each") {
+		helpers += channelPrelude
+	}
+	s.rest.WriteString(place{0, 1}.directive() + strings.ReplaceAll(helpers, "§", helper))
 	c, err := d.parse(s)
 	if err == nil {
 		p := &program{run: d.start.run, lines: d.lines, made: d.made, cautions: d.cautions}
@@ -89,9 +93,6 @@ func (d *draft) build(c *checked) (*ixgo.Interp, error) {
 		}
 		return nil, err
 	}
-	if _, _, free := ixgo.IcallStat(); free < slotsNeeded(compiled.Info) {
-		return nil, errors.New("this kernel has no room for more methods, after so many were redefined; %save what you need and restart it")
-	}
 	c.pkg.SetImports(packagesNeeded(compiled))
 	defer d.context.Builder.Reset()
 	built, err := d.context.Builder.BuildMain(compiled)
@@ -100,6 +101,10 @@ func (d *draft) build(c *checked) (*ixgo.Interp, error) {
 	}
 	d.loader.loading.Store(d)
 	defer func() { d.loader.loading.Store(nil); d.loader.missed = nil }()
+	if err := requireMethods(built, d.loader); err != nil {
+		return nil, err
+	}
+	d.loader.missed = nil
 	interp, err := d.context.NewInterp(built)
 	if err != nil {
 		return nil, fmt.Errorf("the interpreter cannot handle this Go: %s", unmarked(err.Error()))
@@ -109,27 +114,15 @@ func (d *draft) build(c *checked) (*ixgo.Interp, error) {
 		s := d.spell(t)
 		d.scope.pins[s.text] = pin{reflected, s.uses, d.scope.reach(s.uses, d.markedVariable)}
 	}
-	// A program that defines methods is never freed, so it must not keep the libraries' code.
+	d.acquaintance.introduce(interp, d.loader)
+	// A program that defines methods is never freed, so it must not keep what only compiling needs.
+	*compiled.Info = types.Info{}
 	for _, library := range built.Prog.AllPackages() {
 		if library != built {
 			*library = ssa.Package{Prog: library.Prog, Pkg: library.Pkg}
 		}
 	}
 	return interp, interp.RunInit()
-}
-
-// slotsNeeded bounds how many of the process's slots for methods a program can take.
-// Running out of them would end the process.
-func slotsNeeded(info *types.Info) int {
-	const margin = 256 // for the instances that generic code makes
-	needed, seen := margin, map[types.Type]bool{}
-	for _, value := range info.Types {
-		if t, ok := value.Type.(*types.Named); ok && !seen[t] && ownObject(t.Obj()) {
-			seen[t] = true
-			needed += 2 * types.NewMethodSet(types.NewPointer(t)).Len()
-		}
-	}
-	return needed
 }
 
 // packagesNeeded returns the imports, and the packages whose methods the program can call

@@ -182,8 +182,10 @@ func (d *draft) parse(s *source) (*checked, error) {
 	c.text, c.shift = s.text()
 	file, err := parser.ParseFile(d.context.FileSet, "", c.text, parser.SkipObjectResolution)
 	c.file, c.position = file, d.context.FileSet.File(file.FileStart)
-	for name, t := range d.aliases {
-		c.pkg.Scope().Insert(types.NewTypeName(token.NoPos, c.pkg, name, t))
+	for node := range ast.Preorder(file) {
+		if name, ok := node.(*ast.Ident); ok && d.aliases[name.Name] != nil {
+			c.pkg.Scope().Insert(types.NewTypeName(token.NoPos, c.pkg, name.Name, d.aliases[name.Name]))
+		}
 	}
 	return c, syntaxError(err)
 }

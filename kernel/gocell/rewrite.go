@@ -81,6 +81,10 @@ func §go(func(func()))
 func §halted() <-chan struct{}
 func §tick() {}
 func §call(f func()) { f() }
+`
+
+// channelPrelude has receives that end when the goroutine is told to stop.
+const channelPrelude = `
 func §receive[T any](c <-chan T) T { v, _ := §receiveOK(c); return v }
 func §receiveOK[T any](c <-chan T) (v T, ok bool) {
 	select { case v, ok = <-c: case <-§halted(): §tick() }

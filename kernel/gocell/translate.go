@@ -28,6 +28,13 @@ func (e *engine) newDraft(code string, start place) (*draft, error) {
 	for _, declared := range d.declarations {
 		err = cmp.Or(err, d.addDeclaration(declared, seen))
 	}
+	for _, entry := range []string{"init", "main"} {
+		for _, declared := range d.declarations {
+			if name := declared.names[0]; strings.HasPrefix(name, helper) && strings.HasSuffix(name, entry) {
+				d.statements += "\n" + name + "()"
+			}
+		}
+	}
 	return d, err
 }
 
@@ -53,9 +60,8 @@ func (d *draft) addImport(spec importSpec) error {
 // addDeclaration also lets a whole program be pasted into a cell: its init and main are run.
 func (d *draft) addDeclaration(declared *declaration, seen map[string]bool) error {
 	if name := declared.names[0]; name == "init" || name == "main" {
-		declared.names[0] = fmt.Sprint(helper, name, len(seen))
+		declared.names[0] = fmt.Sprint(helper, len(seen), name)
 		declared.written = strings.Replace(declared.written, name, declared.names[0], 1)
-		d.statements += "\n" + declared.names[0] + "()"
 	}
 	for _, name := range declared.names {
 		if seen[name] {
@@ -131,10 +137,15 @@ func (d *draft) translateStatements() error {
 	return nil
 }
 
-// explainSyntax is for the commonest slip, a magic where only Go can stand.
+// explainSyntax rewords the commonest slips: a magic where only Go can stand, and an open bracket.
 func (d *draft) explainSyntax(err error) error {
-	if f, ok := errors.AsType[*fault](err); ok && strings.HasSuffix(f.Error(), "found '%'") {
+	f, ok := errors.AsType[*fault](err)
+	switch last := d.start.line + strings.Count(d.statements, "\n"); {
+	case !ok:
+	case strings.HasSuffix(f.Error(), "found '%'"):
 		f.cause = fmt.Errorf("%w; a magic needs a line of its own, outside any braces", f.cause)
+	case f.at.line > last:
+		return &fault{place{d.start.run, last}, errors.New("syntax error: the statement is unfinished, or its brackets do not match")}
 	}
 	return err
 }
