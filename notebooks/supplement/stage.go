@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"genebook/kernel/magic"
 	"genebook/notebooks/ipynb"
 )
 
@@ -76,5 +77,5 @@ func (s *stage) execute(ctx context.Context, sessions Sessions, notebook *ipynb.
 	if err := errors.Join(os.Setenv(dataVariable, folders), os.Setenv(offlineVariable, cmp.Or(offline, stagedOffline))); err != nil {
 		return nil, err
 	}
-	return execute(ctx, sessions, notebook)
+	return execute(magic.WithWriteGuard(ctx, filepath.IsLocal), sessions, notebook)
 }

@@ -33,6 +33,9 @@ func (c *saveCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	if !c.Overwrite && madeFrom(call.Input(c.Value).History, c.Path) {
 		return nil, fmt.Errorf("the value was made from %s, which would be lost; choose another name, or add --overwrite", c.Path)
 	}
+	if !magic.MayWrite(ctx, c.Path) {
+		return nil, nil
+	}
 	if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
 		return nil, err
 	}
