@@ -1,14 +1,27 @@
 package display
 
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"genebook/display/canvas"
+	"genebook/display/suggest"
+)
+
 // Link joins two rows of a network's nodes.
 type Link struct {
 	From, To int32
 	Weight   float64 // a negative one is drawn in another colour
 }
 
-// Network is a figure of nodes and links.
+// Network declares a picture of nodes and links.
 type Network struct {
-	Plot
 	Title string
 	// Nodes has a row for each node. The first column names it; the rest are its details.
 	Nodes *Table
@@ -21,5 +34,140 @@ type Network struct {
 	Directed bool
 }
 
-// Draw returns the figure, with the user's wishes applied.
-func (n Network) Draw(options PlotOptions) (Figure, error) { return &n, nil }
+// NetworkFigure is a drawn network. Its pictures show the core of a large one;
+// its data formats hold all of it.
+type NetworkFigure struct {
+	network Network
+	options PlotOptions
+	ids     []string // distinct
+	labels  []string
+	chosen  []int // nodes that the user named
+	shading canvas.Shading
+	sizing  canvas.Sizing
+
+	mu    sync.Mutex
+	scene *scene // made when first needed
+}
+
+// Draw returns the figure. The options' Items are nodes to label, and Top is how many to label.
+func (n Network) Draw(options PlotOptions) (Figure, error) {
+	if n.Nodes == nil || len(n.Nodes.columns) == 0 {
+		return nil, errors.New("a network needs a table of nodes")
+	}
+	for _, link := range n.Links {
+		if min(link.From, link.To) < 0 || int(max(link.From, link.To)) >= n.Nodes.Len() {
+			return nil, fmt.Errorf("a link joins rows %d and %d of %s", link.From, link.To, Count(n.Nodes.Len(), "node"))
+		}
+	}
+	n.Title = cmp.Or(options.Title, n.Title)
+	f := &NetworkFigure{network: n, options: options, ids: distinctNames(n.Nodes.columns[0].Texts())}
+	var errs [3]error
+	f.labels, errs[0] = n.Nodes.Texts(cmp.Or(options.Label, n.LabelBy, n.Nodes.columns[0].name))
+	f.shading, errs[1] = n.Nodes.Shading(cmp.Or(options.Color, n.ColorBy))
+	f.sizing, errs[2] = n.Nodes.Sizing(cmp.Or(options.Size, n.SizeBy))
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, fmt.Errorf("the network's nodes: %w", err)
+	}
+	for _, item := range options.Items {
+		node := slices.Index(f.ids, item)
+		if node < 0 {
+			return nil, suggest.Unknown("node", item, f.ids)
+		}
+		f.chosen = append(f.chosen, node)
+	}
+	return f, nil
+}
+
+// distinctNames numbers the repeats, since files refer to nodes by name.
+func distinctNames(names []string) []string {
+	uses := make(map[string]int, len(names))
+	for i, name := range names {
+		name = Printable(name)
+		for names[i] = name; uses[names[i]] > 0; names[i] = fmt.Sprintf("%s (%d)", name, uses[name]) {
+			uses[name]++
+		}
+		uses[names[i]]++
+	}
+	return names
+}
+
+// Kind names the type for users.
+func (*NetworkFigure) Kind() string { return "network picture" }
+
+// Summary gives the numbers of nodes and edges.
+func (f *NetworkFigure) Summary() string {
+	return fmt.Sprintf("picture of a network of %s and %s", Count(len(f.ids), "node"), Count(len(f.network.Links), "edge"))
+}
+
+// Show shows the network.
+func (f *NetworkFigure) Show(context.Context) ([]Output, error) { return []Output{f}, nil }
+
+func (f *NetworkFigure) laidOut(ctx context.Context) (*scene, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var err error
+	if f.scene == nil {
+		f.scene, err = newScene(ctx, f)
+	}
+	return f.scene, err
+}
+
+// Render gives a still picture, Cytoscape's JSON of what is drawn and, unless the settings say
+// otherwise, a page to explore.
+func (f *NetworkFigure) Render(ctx context.Context, settings Settings) (Bundle, error) {
+	s, err := f.laidOut(ctx)
+	if err != nil {
+		return Bundle{}, err
+	}
+	interactive := settings.Networks != "static"
+	if interactive {
+		settings.Figures = "png" // HTML outranks SVG, which would only stop an export to PDF
+	}
+	bundle, err := s.plot().Render(ctx, settings)
+	if err != nil {
+		return Bundle{}, err
+	}
+	var cytoscape bytes.Buffer
+	if err := f.writeCytoscape(ctx, &cytoscape, s.nodes, s.wholeLinks(), s); err != nil {
+		return Bundle{}, err
+	}
+	bundle.JSON = cytoscape.Bytes()
+	if interactive {
+		bundle.HTML, err = s.embedded(bundle)
+	}
+	return bundle, err
+}
+
+// Formats lists the file formats of a network.
+func (*NetworkFigure) Formats() []string {
+	return []string{"cyjs", "graphml", "sif", "svg", "png", "pdf", "html"}
+}
+
+// Save writes the whole network as data, or its picture.
+func (f *NetworkFigure) Save(ctx context.Context, w io.Writer, format string) error {
+	switch {
+	case format == "graphml":
+		return f.writeGraphML(ctx, w)
+	case format == "sif":
+		return f.writeSIF(ctx, w)
+	case format == "cyjs" && len(f.ids) > mostNodes:
+		return f.writeCytoscape(ctx, w, Sequence(len(f.ids)), f.network.Links, nil)
+	case !slices.Contains(f.Formats(), format):
+		return suggest.Unknown("network format", format, f.Formats())
+	}
+	s, err := f.laidOut(ctx)
+	if err != nil {
+		return err
+	}
+	switch format {
+	case "cyjs":
+		return f.writeCytoscape(ctx, w, Sequence(len(f.ids)), f.network.Links, s)
+	case "html":
+		page, err := s.document()
+		if err == nil {
+			_, err = io.WriteString(w, page)
+		}
+		return err
+	}
+	return s.plot().Save(ctx, w, format)
+}

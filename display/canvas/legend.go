@@ -92,6 +92,9 @@ func (legends Legends) Width() float64 {
 	return width
 }
 
+// Height returns the room that the legends would like.
+func (legends Legends) Height() float64 { return legends.height(mostKeys - 1) }
+
 // height returns the room needed with at most that many keys in each legend.
 func (legends Legends) height(keys int) float64 {
 	height := -legendGap
