@@ -60,10 +60,11 @@ func SetsOfTable(table *display.Table) (*GeneSets, error) {
 			add(ids[row], names[row], strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(",; ", r) })...)
 		}
 	} else {
-		column, _ := table.Column("module")
-		sorted := table.SortedBy(display.SortKey{Column: column})
-		modules, _ := sorted.Texts("module")
-		ids, _ = sorted.IDs()
+		if column, _ := table.Column("module"); column.Numeric() {
+			table = table.SortedBy(display.SortKey{Column: column})
+		}
+		modules, _ := table.Texts("module")
+		ids, _ = table.IDs()
 		for row, module := range modules {
 			if module != "" && module != "0" && module != "grey" {
 				add(module, module, ids[row])
@@ -88,4 +89,17 @@ func ModulesOf(genes Genes) (*GeneSets, error) {
 		}
 	}
 	return nil, nil
+}
+
+// ListsOf returns a value's modules or, if it has none, its genes as one set without an id.
+func ListsOf(genes Genes) ([]GeneSet, error) {
+	modules, err := ModulesOf(genes)
+	if err != nil {
+		return nil, err
+	}
+	if modules != nil {
+		return modules.Sets, nil
+	}
+	ids, err := GeneIDs(genes)
+	return []GeneSet{{Genes: ids}}, err
 }

@@ -80,18 +80,12 @@ func (c *enrichCommand) lists() ([]bio.GeneSet, error) {
 	if _, ok := c.Genes.(*bio.Ontology); ok {
 		return nil, errors.New("GENES is an ontology; write the list first, and the ontology after --sets")
 	}
-	modules, err := bio.ModulesOf(c.Genes)
-	switch {
-	case err != nil:
-		return nil, err
-	case modules == nil:
-		genes, err := bio.GeneIDs(c.Genes)
-		return []bio.GeneSet{{Genes: genes}}, err
-	case c.Together:
-		genes, err := modules.IDs()
-		return []bio.GeneSet{{Genes: genes}}, err
+	lists, err := bio.ListsOf(c.Genes)
+	if c.Together {
+		genes, _ := (&bio.GeneSets{Sets: lists}).IDs()
+		lists = []bio.GeneSet{{Genes: genes}}
 	}
-	return modules.Sets, nil
+	return lists, err
 }
 
 // background restricts the sets to the universe, and words the rule that chose it.

@@ -14,14 +14,7 @@ import (
 	"genebook/plugins/internal/reference"
 )
 
-func column(t *testing.T, table *display.Table, name string) []float64 {
-	t.Helper()
-	values, err := table.Numbers(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return values
-}
+var column = ontologytest.Numbers
 
 func run(s *magictest.Session, line string) (*display.Table, string) {
 	text := s.Run("result = " + line).Text()
@@ -112,22 +105,9 @@ func TestModulesAreTestedOneByOne(t *testing.T) {
 	got, _ := run(s, "%enrich modules --sets sets")
 	reference.Close(t, "module", column(t, got, "module"), []float64{1, 2}, 0)
 	reference.Close(t, "fdr", column(t, got, "fdr"), []float64{2 * 252.0 / 15504, 2 * 5.0 / 4845}, 1e-14)
-	drawAll(t, got)
+	ontologytest.DrawAll(t, got)
 	got, _ = run(s, "%enrich modules --sets sets --together")
 	reference.Close(t, "selected", column(t, got, "selected"), []float64{9, 9}, 0)
-}
-
-func drawAll(t *testing.T, value display.Pictured) {
-	t.Helper()
-	for _, picture := range value.Pictures() {
-		figure, err := picture.Draw(t.Context(), display.PlotOptions{})
-		if err == nil {
-			_, err = figure.Render(t.Context(), display.DefaultSettings())
-		}
-		if err != nil {
-			t.Errorf("%s: %v", picture.Name, err)
-		}
-	}
 }
 
 func TestBadListsAreRefused(t *testing.T) {

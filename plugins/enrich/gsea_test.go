@@ -71,7 +71,7 @@ func TestGSEAMatchesEnumerationOfEverySet(t *testing.T) {
 		if edge, _ := got.Texts("genes"); edge[0] != c.edge {
 			t.Errorf("leading edge %q, want %q", edge[0], c.edge)
 		}
-		drawAll(t, got)
+		ontologytest.DrawAll(t, got)
 	}
 }
 

@@ -1,0 +1,44 @@
+package ontologytest
+
+import (
+	"testing"
+
+	"genebook/display"
+)
+
+// DrawAll fails the test unless every picture of a result renders.
+func DrawAll(t testing.TB, value display.Pictured) {
+	t.Helper()
+	if len(value.Pictures()) == 0 {
+		t.Error("there are no pictures")
+	}
+	for _, picture := range value.Pictures() {
+		figure, err := picture.Draw(t.Context(), display.PlotOptions{})
+		if err == nil {
+			_, err = figure.Render(t.Context(), display.DefaultSettings())
+		}
+		if err != nil {
+			t.Errorf("%s: %v", picture.Name, err)
+		}
+	}
+}
+
+// Numbers returns a table's column of numbers.
+func Numbers(t testing.TB, table *display.Table, name string) []float64 {
+	t.Helper()
+	values, err := table.Numbers(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return values
+}
+
+// Texts returns a table's column as text.
+func Texts(t testing.TB, table *display.Table, name string) []string {
+	t.Helper()
+	values, err := table.Texts(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return values
+}
