@@ -94,6 +94,11 @@ func (d *draft) build(c *checked) (*ixgo.Interp, error) {
 		return nil, err
 	}
 	c.pkg.SetImports(packagesNeeded(compiled))
+	for _, library := range d.loader.Packages() {
+		if d.context.SourcePackage(library.Path()) == nil && len(library.Imports()) > 0 {
+			library.SetImports(nil) // or each cell would build everything that fmt depends on
+		}
+	}
 	defer d.context.Builder.Reset()
 	built, err := d.context.Builder.BuildMain(compiled)
 	if err != nil {

@@ -1,6 +1,7 @@
 package gocell
 
 import (
+	"cmp"
 	"go/constant"
 	"go/token"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/goplus/ixgo"
+	"github.com/goplus/reflectx"
 )
 
 // Package is a compiled package that cells can import. The command bindgen writes these.
@@ -50,7 +52,13 @@ func (p Package) binding() *ixgo.Package {
 		NamedTypes: map[string]reflect.Type{}, AliasTypes: map[string]reflect.Type{},
 		TypedConsts: map[string]ixgo.TypedConst{}, UntypedConsts: map[string]ixgo.UntypedConst{},
 	}
+	var used []reflect.Type
 	for _, s := range p.Symbols() {
+		if value := cmp.Or(s.Func, s.Var); value.IsValid() {
+			used = append(used, value.Type())
+		} else if s.Type != nil {
+			used = append(used, s.Type)
+		}
 		switch {
 		case s.Func.IsValid():
 			bound.Funcs[s.Name] = s.Func
@@ -67,7 +75,31 @@ func (p Package) binding() *ixgo.Package {
 			bound.AliasTypes[s.Name] = s.Type
 		}
 	}
+	bound.Deps = packagesOf(used...)
+	delete(bound.Deps, p.Path)
 	return bound
+}
+
+// packagesOf returns the names, by path, of the packages of all that the types refer to. They must
+// be imported first: a type that ixgo meets before its package gets two identities.
+func packagesOf(pending ...reflect.Type) map[string]string {
+	packages, seen := map[string]string{}, map[reflect.Type]bool{nil: true}
+	for ; len(pending) > 0; pending = pending[1:] {
+		t := pending[0]
+		if seen[t] {
+			continue
+		}
+		seen[t] = true
+		_, parts := components(t)
+		pending = append(pending, parts...)
+		if t.PkgPath() != "" {
+			packages[t.PkgPath()], _, _ = strings.Cut(t.String(), ".")
+			for i := range reflectx.NumMethodX(reflect.PointerTo(t)) {
+				pending = append(pending, reflectx.MethodX(reflect.PointerTo(t), i).Type)
+			}
+		}
+	}
+	return packages
 }
 
 // library returns every package that cells can import. Of two with one name, the first is meant.

@@ -25,6 +25,16 @@ func (e *engine) spell(t types.Type) spelling {
 	return s
 }
 
+// spellCompiled spells a type of the kernel's own.
+func (e *engine) spellCompiled(t reflect.Type) spelling {
+	if _, known := e.loader.LookupTypes(t); !known {
+		for path := range packagesOf(t) {
+			_, _ = e.loader.Import(path) // the types of a package without bindings are usable too
+		}
+	}
+	return e.spell(e.loader.ToType(t))
+}
+
 func (e *engine) spellInto(s *spelling, t types.Type) string {
 	t = types.Unalias(t)
 	before := len(s.uses)

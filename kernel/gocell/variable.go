@@ -121,11 +121,11 @@ func (d *draft) borrow(binding magic.Binding) *variable {
 	v := &variable{name: binding.Name, incoming: binding.Value, binding: binding, origin: &origin{steps: []*magic.Step{binding.History}}}
 	t := plain(binding.Value).Type()
 	if named(t).PkgPath() != ownPackage {
-		v.typ = d.spell(d.loader.ToType(t))
+		v.typ = d.spellCompiled(t)
 		return v
 	}
 	// A magic that a cell defined can return a type of the cells' own.
-	v.typ = d.spell(d.loader.ToType(reflect.TypeFor[magic.Value]()))
+	v.typ = d.spellCompiled(reflect.TypeFor[magic.Value]())
 	for text, p := range d.scope.pins {
 		if p.reflected == t {
 			v.typ = spelling{text: text, uses: p.names}
