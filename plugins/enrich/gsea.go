@@ -41,7 +41,7 @@ func NewRanking(label string, genes []string, scores []float64) (Ranking, error)
 		}
 		e := &entries[positions[gene]]
 		e.n++
-		e.score += (scores[i] - e.score) / e.n
+		e.score += scores[i]/e.n - e.score/e.n
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.gene, b.gene)) })
 	if len(entries) < 2 || entries[0].score == entries[len(entries)-1].score {
@@ -81,7 +81,7 @@ func walk(steps []step, n int, visit func(before, after float64)) {
 	}
 	// A set whose scores are all zero rises in equal steps.
 	scale, even := 1/total, 0.0
-	if total == 0 {
+	if math.IsInf(scale, 0) {
 		scale, even = 0, 1/float64(len(steps))
 	}
 	fall, risen := 1/float64(n-len(steps)), 0.0

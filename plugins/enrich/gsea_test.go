@@ -1,6 +1,7 @@
 package enrich_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"genebook/display"
+	"genebook/kernel/magic"
 	"genebook/kernel/magic/magictest"
 	"genebook/plugins/bio"
 	"genebook/plugins/enrich"
@@ -131,6 +133,26 @@ func TestSharedRankingLoads(t *testing.T) {
 	s.Run("sets = %genesets '" + magictest.Shared(t, "data/formats/gsea/gene_sets.gmt") + "'")
 	_, text := run(s, "%gsea '"+magictest.Shared(t, "data/formats/gsea/gsea_data.rnk")+"' --sets sets")
 	magictest.Contains(t, text, "694 genes ranked")
+}
+
+func FuzzRankingFile(f *testing.F) {
+	f.Add("G01\t3\nG02\t1.5\nG20\t-2\n")
+	f.Add("gene,p,t\nG01,0.1,1e308\nG01,0.2,-1e308\nG20,0.1,0\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		s := smallSession(t)
+		err := s.Execute(t.Context(), "g = %gsea '"+ontologytest.Write(t, "a.rnk", text)+"' --sets sets --min-size 1 --permutations 100", &magictest.Outputs{})
+		if errors.Is(err, magic.ErrPanic) {
+			t.Fatal(err)
+		}
+		if err != nil {
+			return
+		}
+		for _, score := range column(t, magictest.Get[*display.Table](s, "g"), "es") {
+			if !(math.Abs(score) <= 1+1e-9) {
+				t.Errorf("a score of %g", score)
+			}
+		}
+	})
 }
 
 func BenchmarkGSEA(b *testing.B) {

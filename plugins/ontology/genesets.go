@@ -139,6 +139,17 @@ func readSetsFile(ctx context.Context, path string) (*bio.GeneSets, error) {
 	if err != nil {
 		return nil, err
 	}
+	columns := table.Columns()
+	for i, column := range columns {
+		name := strings.ToLower(column.Name())
+		if name == "gene" && !table.Has("id") {
+			name = "id"
+		}
+		columns[i] = column.Renamed(name)
+	}
+	if table, err = display.NewTable(columns...); err != nil {
+		return nil, err
+	}
 	return bio.SetsOfTable(table)
 }
 

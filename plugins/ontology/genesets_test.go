@@ -50,6 +50,9 @@ func TestGMTAsPeopleSaveIt(t *testing.T) {
 	if diff := cmp.Diff(map[string]string{"up, early": "B A", "down": "C", "down_2": "D"}, members(setsOf(t, s, "'"+path+"'"))); diff != "" {
 		t.Error(diff)
 	}
+	if got := members(setsOf(t, s, "'"+ontologytest.Write(t, "a.csv", "Gene;Module\nA;blue\nB;grey\nC;blue\n")+"'")); len(got) != 1 || got["blue"] != "A C" {
+		t.Errorf("a table of modules gives %v", got)
+	}
 	s.Fail("%genesets '"+ontologytest.Write(t, "b.gmt", "up,na,A,B\n")+"'", "line 1", "no tab")
 	s.Fail("%genesets '"+ontologytest.Write(t, "c.gmt", "up\tA\n")+"'", "third column")
 	s.Fail("%genesets go", "%ontology")
