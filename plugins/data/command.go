@@ -7,5 +7,5 @@ const topic = "Data"
 
 // Commands returns the package's magics.
 func Commands() []magic.Command {
-	return []magic.Command{exampleCommand}
+	return []magic.Command{exampleCommand, loadCommand, samplesCommand, groupsCommand, subsetCommand}
 }

@@ -27,7 +27,7 @@ func (r Resource) check(ctx context.Context, path string) error {
 	case err != nil:
 	case len(bytes.TrimSpace(start)) == 0:
 		err = errors.New("the server sent an empty file")
-	case !r.Page && textfile.IsWebPage(string(start)):
+	case textfile.IsWebPage(string(start)):
 		err = errors.New("the server sent a web page in place of the data, as it does for a private or unknown record or to check for robots")
 	case strings.HasSuffix(path, ".zip"):
 		err = checkZip(ctx, path)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"genebook/kernel/magic"
@@ -24,8 +25,6 @@ type Resource struct {
 	// Check, if not nil, looks at a download before it enters the cache. Empty bodies, web
 	// pages and damaged compression are refused without it.
 	Check func(ctx context.Context, path string) error
-	// Page says that a web page is what is wanted.
-	Page bool
 	// Advice ends an error, such as "give a local copy with --obo FILE".
 	Advice string
 }
@@ -48,6 +47,16 @@ type Client struct {
 // licence and checksum in the running command's history.
 func Get(ctx context.Context, resource Resource) (string, error) {
 	return Client{Attempts: 4, Backoff: time.Second, Stall: time.Minute, MaxBytes: 8 << 30}.Get(ctx, resource)
+}
+
+// Page returns a small web page, such as a folder's listing. It is neither kept nor recorded.
+func Page(ctx context.Context, address string) (string, error) {
+	if offline() {
+		return "", ErrOffline
+	}
+	var page strings.Builder
+	err := Client{Stall: time.Minute, MaxBytes: 1 << 20}.transfer(ctx, address, &page)
+	return page.String(), err
 }
 
 // Get is [Get] with the client's patience.

@@ -91,6 +91,22 @@ func namesNumbers(rows []row) bool {
 	return false
 }
 
+// isData reports whether a supposed header is really values, as in a file that has none.
+// Samples may be numbered, but not with fractions; a lone name is not written like TP53.
+func isData(names []string) bool {
+	if len(names) == 1 {
+		return !isIdentifier(names[0]) && (names[0] == strings.ToUpper(names[0]) || strings.ContainsAny(names[0], "0123456789"))
+	}
+	fractions := false
+	for _, name := range names[min(1, len(names)):] {
+		if !looksNumeric(name) && !isMissingNumber(name) {
+			return false
+		}
+		fractions = fractions || looksNumeric(name) && !isDigits(name)
+	}
+	return fractions && !isIdentifier(names[0])
+}
+
 func cellAt(cells []string, column int) string {
 	if column < len(cells) {
 		return cells[column]

@@ -34,8 +34,13 @@ func parseNumber(cell string, decimal byte) (float64, bool) {
 	if value, n := plainNumber(cell, decimal); n > 0 && n == len(cell) {
 		return value, true
 	}
-	if len(cell) > 400 || strings.ContainsAny(cell, "xX_") {
+	if !startsLikeNumber(cell) {
 		return 0, false
+	}
+	if decimal == '.' {
+		if value, err := strconv.ParseFloat(cell, 64); err == nil {
+			return value, !math.IsNaN(value)
+		}
 	}
 	if rest, ok := strings.CutPrefix(cell, "−"); ok {
 		cell = "-" + rest
@@ -54,6 +59,22 @@ func parseNumber(cell string, decimal byte) (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(whole, 64)
 	return value, err == nil && !math.IsNaN(value)
+}
+
+// startsLikeNumber turns away words quickly, and the hexadecimal and 1_000 that strconv would take.
+func startsLikeNumber(cell string) bool {
+	if cell == "" || len(cell) > 400 || strings.IndexByte(cell, '_') >= 0 || strings.IndexByte(cell, 'x') >= 0 || strings.IndexByte(cell, 'X') >= 0 {
+		return false
+	}
+	return cell[0]-'0' <= 9 || strings.IndexByte("+-.,", cell[0]) >= 0 || strings.HasPrefix(cell, "−") || strings.EqualFold(cell, "inf")
+}
+
+// Number reads a cell of a format whose decimal mark is the point. A missing value is NaN.
+func Number(cell string) (value float64, ok bool) {
+	if value, ok = parseNumber(cell, '.'); ok && !hasComma(cell) {
+		return value, true
+	}
+	return math.NaN(), isMissingNumber(cell)
 }
 
 // isGrouped reports whether whole is like 1,234,567.

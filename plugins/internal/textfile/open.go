@@ -144,7 +144,7 @@ func (f *File) member(stored *storedReader, wanted func(string) bool) (io.Reader
 	for _, member := range archive.File {
 		name := member.FileInfo().Name()
 		if member.Name == "[Content_Types].xml" {
-			return nil, fmt.Errorf("%s is %w, and text is wanted here; save it as text", f.Path, errWorkbook)
+			return nil, fmt.Errorf("%s is %w, and text is wanted here; save it as text", f.Path, ErrWorkbook)
 		}
 		if member.FileInfo().IsDir() || strings.HasPrefix(name, ".") {
 			continue
@@ -165,7 +165,8 @@ func (f *File) member(stored *storedReader, wanted func(string) bool) (io.Reader
 	return member, nil
 }
 
-var errWorkbook = errors.New("an Office document")
+// ErrWorkbook says that a file opened as text is a spreadsheet or the like.
+var ErrWorkbook = errors.New("an Office document")
 
 // openRecorded opens a regular file and puts its checksum into the history,
 // keeping what a download recorded of it.

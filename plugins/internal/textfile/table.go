@@ -39,6 +39,9 @@ func ReadTable(ctx context.Context, path string, options Options) (*display.Tabl
 	}
 	at, names := findHeader(rows[:min(len(rows), judgedRows)])
 	body := make([][]string, 0, len(rows))
+	if isData(names) {
+		body, names = append(body, rows[at].cells), make([]string, len(names))
+	}
 	width := len(names)
 	for _, r := range rows[at+1:] {
 		n := extent(r.cells)
@@ -74,7 +77,7 @@ func ReadRows(ctx context.Context, path string) ([][]string, error) {
 // readRows returns at least one row, and the separator, which is 0 for a workbook.
 func readRows(ctx context.Context, path, sheet string) ([]row, byte, error) {
 	f, err := Open(ctx, path)
-	if errors.Is(err, errWorkbook) {
+	if errors.Is(err, ErrWorkbook) {
 		rows, err := readWorkbook(ctx, path, sheet)
 		return rows, 0, err
 	} else if err != nil {

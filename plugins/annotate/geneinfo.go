@@ -1,0 +1,115 @@
+package annotate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/fetch"
+	"genebook/plugins/internal/textfile"
+)
+
+const maxGenes = 1_000_000 // in a gene_info file; a mammal has a tenth of that
+
+// GeneInfo maps one species' identifiers to its present symbols.
+type GeneInfo struct {
+	entrez, ensembl  map[string][]string
+	symbols, aliases map[string][]string // by upper case
+}
+
+// ReadGeneInfo reads one of NCBI's gene_info files.
+func ReadGeneInfo(ctx context.Context, path string) (*GeneInfo, error) {
+	info := &GeneInfo{map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}}
+	species := ""
+	err := textfile.Lines(ctx, path, func(line []byte) error {
+		if len(line) == 0 || line[0] == '#' {
+			return nil
+		}
+		cells := strings.SplitN(string(line), "\t", 7) // tax_id, GeneID, Symbol, LocusTag, Synonyms, dbXrefs
+		switch {
+		case len(cells) < 7:
+			return errors.New("this is not a line of NCBI's gene_info")
+		case len(info.entrez) >= maxGenes:
+			return errors.New("there are more genes than the limit; use the file of one species")
+		}
+		// A species' file ends with a few genes of its subspecies, such as the Neanderthal's mitochondrion.
+		if species = cmp.Or(species, cells[0]); cells[0] == species && cells[2] != "NEWENTRY" {
+			info.add(cells[1], cells[2], cells[4], cells[5])
+		}
+		return nil
+	})
+	if err == nil && len(info.entrez) == 0 {
+		err = fmt.Errorf("%s has no genes", path)
+	}
+	return info, err
+}
+
+func (g *GeneInfo) add(id, symbol, aliases, references string) {
+	put := func(index map[string][]string, key string) {
+		// Two genes are enough to show that a key is ambiguous; a few more let users keep them all.
+		if len(index[key]) < 20 && !slices.Contains(index[key], symbol) {
+			index[key] = append(index[key], symbol)
+		}
+	}
+	put(g.entrez, id)
+	put(g.symbols, strings.ToUpper(symbol))
+	for alias := range strings.SplitSeq(aliases, "|") {
+		if alias != "-" {
+			put(g.aliases, strings.ToUpper(alias))
+		}
+	}
+	for reference := range strings.SplitSeq(references, "|") {
+		if id, ok := strings.CutPrefix(reference, "Ensembl:"); ok {
+			put(g.ensembl, id)
+		}
+	}
+}
+
+// Symbols returns the genes that an entrez, ensembl or symbol identifier stands for.
+// A present symbol stands for itself, even if another gene once had it.
+func (g *GeneInfo) Symbols(kind, id string) []string {
+	switch kind {
+	case "entrez":
+		return g.entrez[id]
+	case "ensembl":
+		id, _, _ = strings.Cut(id, ".") // the version
+		return g.ensembl[id]
+	}
+	present := g.symbols[strings.ToUpper(id)]
+	switch {
+	case slices.Contains(present, id):
+		return []string{id}
+	case present != nil:
+		return present
+	}
+	return g.aliases[strings.ToUpper(id)]
+}
+
+func (c *command) geneInfo(ctx context.Context, d *bio.Dataset) (*GeneInfo, error) {
+	if c.GeneInfo != "" {
+		return ReadGeneInfo(ctx, c.GeneInfo)
+	}
+	species := map[string]string{"human": "Homo sapiens", "mouse": "Mus musculus", "rat": "Rattus norvegicus"}
+	byPrefix := map[string]string{"ENSMUSG": "Mus musculus", "ENSRNOG": "Rattus norvegicus"}
+	organism := cmp.Or(species[c.Organism], d.Organism, byPrefix[d.Genes[0][:min(7, len(d.Genes[0]))]], species["human"])
+	if !slices.Contains([]string{species["human"], species["mouse"], species["rat"]}, organism) {
+		return nil, fmt.Errorf("give NCBI's gene_info file for %s with --gene-info", organism)
+	}
+	path, err := fetch.Get(ctx, fetch.Resource{
+		URL:     "https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO/Mammalia/" + strings.ReplaceAll(organism, " ", "_") + ".gene_info.gz",
+		Licence: "NCBI Gene: no limits from NCBI",
+		Advice:  "give a copy with --gene-info",
+		Check: func(ctx context.Context, path string) error {
+			_, err := ReadGeneInfo(ctx, path)
+			return err
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ReadGeneInfo(ctx, path)
+}

@@ -1,0 +1,74 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"genebook/kernel/magic"
+	"genebook/plugins/internal/intake"
+	"genebook/plugins/internal/textfile"
+)
+
+var loadCommand = magic.Command{
+	Name:    "load",
+	Topic:   topic,
+	Summary: "Read an expression matrix, or any table, from a file.",
+	Details: "The file may be CSV, TSV, .xlsx, GCT or one of GEO's, and may be compressed. Its first column names the genes and its header " +
+		"the samples. Separators, decimal commas, title rows and spellings of a missing value are recognised. Columns of text are kept in `.genes`.\n\n" +
+		"The scale is judged from the values unless `--scale` states it; logs in other bases and plain ratios become log2. " +
+		"A sample sheet is joined by name, never by position, and also tells whether the matrix is transposed. " +
+		"A file that is plainly not a matrix, such as a saved result, a sample sheet or a platform, gives a table.",
+	Example: "x = %example\n%save x expression.csv\n%save x.samples samples.csv\ny = %load expression.csv --samples samples.csv",
+	New:     func() magic.Runner { return &load{} },
+}
+
+type load struct {
+	Path    string `arg:"FILE" complete:"file" help:"the matrix or table"`
+	Samples string `option:"samples" complete:"file" help:"sample sheet: a table with the sample names in its first column, an SDRF, a CLS or a GEO series matrix"`
+	intake.ScaleOption
+	Table     bool   `option:"table" help:"read a plain table, not a matrix"`
+	Transpose bool   `option:"transpose" help:"the rows are samples and the columns genes"`
+	Sheet     string `option:"sheet" help:"which sheet of a workbook"`
+	Decimal   string `option:"decimal" choices:"point,comma" help:"the decimal mark, if the numbers leave it open"`
+	Platform  string `option:"platform" help:"the GEO platform, such as GPL570, for %annotate"`
+}
+
+func (c *load) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	options := intake.Options{
+		Options: textfile.Options{Sheet: c.Sheet, Decimal: c.Decimal},
+		Samples: c.Samples, Scale: c.Scale, Transpose: c.Transpose, Platform: c.Platform,
+	}
+	matrixWanted := c.Samples != "" || c.Scale != "" || c.Transpose || c.Platform != ""
+	if c.Table && matrixWanted {
+		return nil, errors.New("--table reads the file as it is; --samples, --scale, --transpose and --platform are for a matrix")
+	}
+	var report intake.Report
+	if !c.Table {
+		d, err := intake.Read(ctx, c.Path, options, &report)
+		if err == nil {
+			report.Tell(call)
+			intake.Describe(call, d, "the file "+d.Name)
+			return d, nil
+		} else if matrixWanted || !errors.Is(err, intake.ErrNotMatrix) {
+			return nil, withTableAdvice(err, matrixWanted)
+		}
+		report.Notef("Read as a table, because %v.", err)
+	}
+	table, err := intake.ReadTable(ctx, c.Path, options.Options)
+	if err != nil {
+		return nil, err
+	}
+	if table, err = intake.RepairIDs(table, &report); err != nil {
+		return nil, err
+	}
+	report.Tell(call)
+	return table, nil
+}
+
+func withTableAdvice(err error, matrixWanted bool) error {
+	if matrixWanted || !errors.Is(err, textfile.ErrNotNumber) && !errors.Is(err, textfile.ErrNoRows) {
+		return err
+	}
+	return fmt.Errorf("%w. If the file is a table and not a matrix, add --table", err)
+}
