@@ -1,6 +1,125 @@
 package gibbs
 
-import "genebook/kernel/magic"
+import (
+	"context"
+	"fmt"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/overlap"
+)
+
+const (
+	topic       = "Bayesian"
+	example     = "x = %example\nonto = %ontology builtin\n"
+	usualFewest = 5
+)
 
 // Commands returns the package's magics.
-func Commands() []magic.Command { return nil }
+func Commands() []magic.Command {
+	return []magic.Command{{
+		Name: "pathways", Topic: topic,
+		Summary: "Make a dataset of pathway scores: the mean expression of each set's genes.",
+		Details: "Every command that takes a dataset takes the result. Its part `genes` gives each set's size and members. " +
+			"A missing value counts as its gene's mean.",
+		Example: example + "scores = %pathways x --sets onto --min-size 100\n%deg scores --by class --case AML --control ALL",
+		New:     func() magic.Runner { return &pathwaysCommand{Filter: overlap.Filter{MinSize: usualFewest}} },
+	}, {
+		Name: "gibbs", Topic: topic,
+		Summary: "Give each gene or pathway its posterior probability of differing between two groups.",
+		Details: "`alpha` is that probability under a spike-and-slab model, and `alpha_adj` is `alpha * (1 - rank / n)`, with the rank by t-test. " +
+			"`rhat` and `ess` say whether the chains agree and are long enough. The model is a reconstruction of a method whose formulas were not published.\n\n" +
+			"It treats the items as independent, which overlapping pathways are not: `--relabel` counts the hits to expect by chance. " +
+			"The parts are `hits`, `data` and `chance`; the pictures `alpha`, `density`, `trace` and `chance`.",
+		Example: example + "g = %gibbs x --by class --case AML --control ALL --sets onto --min-size 100\ng.hits\n%plot g",
+		Citations: []string{
+			"Tan and Liu (2019). Prediction of pivotal pathways and hub genes associated with osteoporosis by Gibbs sampling. doi:10.3892/etm.2019.7180.",
+		},
+		New: func() magic.Runner {
+			return &gibbsCommand{Filter: overlap.Filter{MinSize: usualFewest}, Options: DefaultOptions()}
+		},
+	}}
+}
+
+type pathwaysCommand struct {
+	X    *bio.Dataset `arg:"X" help:"the dataset, with one row for each gene"`
+	Sets bio.Sets     `option:"sets" required:"" kind:"gene sets" help:"the pathways: gene sets or an ontology"`
+	overlap.Filter
+}
+
+func (c *pathwaysCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	return c.score(ctx, call)
+}
+
+func (c *pathwaysCommand) score(ctx context.Context, call *magic.Call) (*bio.Dataset, error) {
+	if gene, repeated := bio.Repeated(c.X.Genes); repeated {
+		return nil, fmt.Errorf("%s has several rows; collapse them with %%annotate", gene)
+	}
+	c.LimitTerms(call, c.Sets)
+	sets, err := overlap.Restrict(c.Sets, c.X.Genes, c.Filter)
+	if err != nil {
+		return nil, err
+	}
+	sets.Report(call, "genes")
+	call.Methodf("Each of %s with %s measured was scored in each sample by the mean expression of its genes (%s).",
+		display.Count(len(sets.Sets), "gene set"), sets.Filter, sets.Origin())
+	return Scores(ctx, c.X, sets)
+}
+
+type gibbsCommand struct {
+	X *bio.Dataset `arg:"X" help:"the dataset"`
+	bio.Contrast
+	Sets    bio.Sets `option:"sets" kind:"gene sets" help:"test the scores of these pathways, as %pathways makes them, in place of the rows"`
+	Relabel int      `option:"relabel" min:"0" max:"100000" help:"count the hits under this many other labellings, or all if there are fewer"`
+	Options
+	overlap.Filter
+}
+
+func (c *gibbsCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	cases, controls, err := c.Split(c.X)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Data: c.X, Contrast: c.Contrast, Noun: "gene"}
+	if c.Sets != nil {
+		if result.Data, err = (&pathwaysCommand{c.X, c.Sets, c.Filter}).score(ctx, call); err != nil {
+			return nil, err
+		}
+	}
+	if features := result.Data.Features; features != nil && features.Has("set", "genes") {
+		result.Noun = "pathway"
+	}
+	if result.Fit, err = Sample(ctx, result.Data, cases, controls, c.Options); err != nil {
+		return nil, err
+	}
+	call.Record(c.X.LabelsUsed("gibbs", c.By, cases, controls))
+	call.Record(bio.Tested{Genes: c.X.Genes})
+	call.Notef("log2fc is %s (%d) minus %s (%d).", c.Case, len(cases), c.Control, len(controls))
+	c.report(call, result)
+	if c.Relabel > 0 {
+		if result.Chance, err = Relabel(ctx, result.Data, cases, controls, c.Options, c.Relabel); err != nil {
+			return nil, err
+		}
+		expected, p := result.Chance.Compare(len(result.Fit.Hits()))
+		call.Notef("Under %s, %s pass on average; p = %s for the number found.",
+			display.Count(len(result.Chance.Hits), "other labelling"), display.Number(expected, 2), display.Number(p, 2))
+		call.Methodf("The number of hits was compared with that under %s of the samples.", display.Count(len(result.Chance.Hits), "relabelling"))
+	}
+	return result, nil
+}
+
+func (c *gibbsCommand) report(call *magic.Call, r *Result) {
+	if untested := len(r.Data.Genes) - len(r.Fit.Items); untested > 0 {
+		call.Notef("%s left out, as constant or with too few values.", display.Count(untested, r.Noun))
+	}
+	rHat, ess, converged := r.Fit.Diagnosis()
+	call.Notef("%s: largest R-hat %.3f, smallest effective sample size %.0f.", display.Count(c.Chains, "chain"), rHat, ess)
+	if !converged {
+		call.Cautionf("The chains have not converged, so alpha is not reliable: R-hat should be at most %g, and the effective sample size at least %d. Raise --sweeps and --burn-in.",
+			largestRHat, smallestESS)
+	}
+	call.Methodf("The probability (alpha) that each of %s differs between %s and %s was estimated by Gibbs sampling of a spike-and-slab model "+
+		"(g = %g, Beta(%g, %g) prior; %d chains of %d sweeps, %d discarded; seed %d), multiplied by 1 - rank/n of its t-test, and compared with %g.",
+		display.Count(len(r.Fit.Items), r.Noun), c.Case, c.Control, c.G, c.PriorA, c.PriorB, c.Chains, c.Sweeps, c.BurnIn, c.Seed, c.Threshold)
+}

@@ -1,0 +1,71 @@
+package gibbs
+
+import (
+	"context"
+	"math"
+
+	"genebook/display"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/overlap"
+	"genebook/plugins/internal/parallel"
+)
+
+// Scores returns a dataset with a row for each set of the collection, whose genes must be the
+// dataset's: their mean in each sample. Rows bear the sets' names if those are distinct.
+func Scores(ctx context.Context, d *bio.Dataset, sets *overlap.Collection) (*bio.Dataset, error) {
+	if err := d.RequireLog(); err != nil {
+		return nil, err
+	}
+	n := d.Samples.Len()
+	if err := limits.Require("the pathway scores", 8*float64(n)*float64(len(sets.Sets))); err != nil {
+		return nil, err
+	}
+	scores := d.WithValues(make([]float64, n*len(sets.Sets)))
+	ids := display.Map(sets.Sets, func(s overlap.Set) string { return s.ID })
+	scores.Genes = display.Map(sets.Sets, func(s overlap.Set) string { return s.Name })
+	if len(bio.Distinct(scores.Genes)) < len(ids) {
+		scores.Genes = ids
+	}
+	scores.Platform = ""
+	scores.Features = display.MustTable(display.Texts("id", scores.Genes), display.Texts("set", ids),
+		display.Integers("size", display.Map(sets.Sets, func(s overlap.Set) int { return len(s.Members) })),
+		display.Texts("genes", display.Map(sets.Sets, func(s overlap.Set) string { return sets.Join(s.Members) })))
+	return scores, parallel.For(ctx, "Scoring", len(ids), 16, func(_, lo, hi int) error {
+		for set := lo; set < hi; set++ {
+			meanOfRows(scores.Row(set), d, sets.Sets[set].Members)
+		}
+		return nil
+	})
+}
+
+// meanOfRows lets a missing value count as its gene's mean. Leaving it out would move the
+// score by that gene's level, which is far more than any difference between samples.
+func meanOfRows(means []float64, d *bio.Dataset, rows []int32) {
+	measured, genes := make([]bool, len(means)), 0.0
+	for _, row := range rows {
+		values, sum, count := d.Row(int(row)), 0.0, 0.0
+		for _, value := range values {
+			if !math.IsNaN(value) {
+				sum, count = sum+value, count+1
+			}
+		}
+		if count == 0 {
+			continue
+		}
+		genes++
+		for sample, value := range values {
+			if math.IsNaN(value) {
+				value = sum / count
+			} else {
+				measured[sample] = true
+			}
+			means[sample] += value
+		}
+	}
+	for sample := range means {
+		if means[sample] /= genes; !measured[sample] {
+			means[sample] = math.NaN()
+		}
+	}
+}
