@@ -5,6 +5,7 @@ import "strings"
 // Locator finds genes one at a time among distinct known ones, by the rule of [MatchGenes].
 // It is not safe for use by several goroutines.
 type Locator struct {
+	known     []string
 	positions map[string]int
 	spellings map[string]string
 	recased   map[string]bool
@@ -12,13 +13,16 @@ type Locator struct {
 
 // NewLocator returns a locator of the known genes.
 func NewLocator(known []string) *Locator {
-	return &Locator{positions: Index(known), spellings: spellingsOf(known), recased: map[string]bool{}}
+	return &Locator{known: known, positions: Index(known), recased: map[string]bool{}}
 }
 
 // Find returns a gene's position, or -1.
 func (l *Locator) Find(id string) int32 {
 	if at, ok := l.positions[id]; ok {
 		return int32(at)
+	}
+	if l.spellings == nil {
+		l.spellings = spellingsOf(l.known)
 	}
 	spelling := l.spellings[strings.ToUpper(id)]
 	if spelling == "" {

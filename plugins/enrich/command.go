@@ -60,7 +60,7 @@ func (c *enrichCommand) Run(ctx context.Context, call *magic.Call) (magic.Value,
 		return nil, errors.New("there are no genes to test: the list is empty")
 	}
 	c.LimitTerms(call, c.Sets)
-	collection, rule, err := c.background(call, genes)
+	collection, rule, err := c.background(call)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (c *enrichCommand) lists() ([]bio.GeneSet, error) {
 }
 
 // background restricts the sets to the universe, and words the rule that chose it.
-func (c *enrichCommand) background(call *magic.Call, genes []string) (*Collection, string, error) {
+func (c *enrichCommand) background(call *magic.Call) (*Collection, string, error) {
 	universe, rule := bio.Universe(call.Input(c.Genes).History), "the %s that were tested"
 	annotatedOnly := c.AnnotatedOnly
 	var err error
@@ -105,10 +105,8 @@ func (c *enrichCommand) background(call *magic.Call, genes []string) (*Collectio
 	if err != nil {
 		return nil, "", err
 	}
-	if len(universe) > 0 {
-		if _, err := bio.MatchGenes(genes, universe, "the background"); err != nil {
-			return nil, "", err
-		}
+	if len(universe) == 0 && c.Universe != nil {
+		return nil, "", errors.New("--universe is empty")
 	}
 	collection, err := Restrict(c.Sets, universe, c.Filter)
 	if err == nil && annotatedOnly && slices.Contains(collection.Annotated, false) {

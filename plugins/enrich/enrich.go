@@ -2,7 +2,6 @@
 package enrich
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -82,21 +81,16 @@ func Enrich(ctx context.Context, lists []bio.GeneSet, c *Collection, options Opt
 func findings(c *Collection, module string, selected []int32, options Options) []finding {
 	outcome := c.Test(selected, options.Test == "ease")
 	adjusted := options.adjust(outcome)
+	shared := c.Shared(selected)
 	var found []finding
-	for set, genes := range c.Shared(selected) {
-		if len(genes) > 0 {
+	for _, set := range stats.Order(outcome.P) {
+		if genes := shared[set]; len(genes) > 0 {
 			found = append(found, finding{
 				set: &c.Sets[set], hits: len(genes), selected: len(selected),
 				p: outcome.P[set], fdr: adjusted[set], module: module, genes: c.Join(genes),
 			})
 		}
 	}
-	slices.SortFunc(found, func(a, b finding) int {
-		if a.p != b.p {
-			return cmp.Compare(a.p, b.p)
-		}
-		return cmp.Compare(a.set.ID, b.set.ID)
-	})
 	return found
 }
 

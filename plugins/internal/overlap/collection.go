@@ -77,7 +77,7 @@ type Collection struct {
 // Restrict returns the sets that pass the filter when only the given distinct genes count.
 // That none does is an error.
 func Restrict(sets bio.Sets, genes []string, filter Filter) (*Collection, error) {
-	c := &Collection{Genes: genes, Filter: filter, Annotated: make([]bool, len(genes)), setsOf: make([][]int32, len(genes))}
+	c := &Collection{Genes: genes, Filter: filter, Annotated: make([]bool, len(genes))}
 	var err error
 	if o, ok := sets.(*bio.Ontology); ok {
 		err = c.addTerms(o)
@@ -101,12 +101,29 @@ func Restrict(sets bio.Sets, genes []string, filter Filter) (*Collection, error)
 		return nil, fmt.Errorf("no set has %s among the %s in use (the largest has %d); change --min-size, --max-size or the depths",
 			filter, display.Count(len(genes), "gene"), largest)
 	}
-	for i, set := range c.Sets {
-		for _, gene := range set.Members {
-			c.setsOf[gene] = append(c.setsOf[gene], int32(i))
+	c.setsOf = transpose(display.Map(c.Sets, func(set Set) []int32 { return set.Members }), bio.Sequence32(len(c.Sets)), len(genes))
+	return c, nil
+}
+
+// transpose returns, for each of n items, which of the chosen lists hold it, in the order chosen.
+func transpose(lists [][]int32, chosen []int32, n int) [][]int32 {
+	counts, total := make([]int, n), 0
+	for _, list := range chosen {
+		total += len(lists[list])
+		for _, item := range lists[list] {
+			counts[item]++
 		}
 	}
-	return c, nil
+	holders, space := make([][]int32, n), make([]int32, total)
+	for item, count := range counts {
+		holders[item], space = space[:0:count], space[count:]
+	}
+	for _, list := range chosen {
+		for _, item := range lists[list] {
+			holders[item] = append(holders[item], list)
+		}
+	}
+	return holders
 }
 
 func noneShared(sets bio.Sets, genes []string) error {
@@ -144,22 +161,30 @@ func (c *Collection) addSets(sets *bio.GeneSets) error {
 		return errors.New("only an ontology's terms have a depth, and these are plain gene sets")
 	}
 	c.Name, c.Release = sets.Name, sets.Release
-	// Genes are looked up among the sets' as in an ontology, so an exact spelling always wins.
-	known, _ := sets.IDs()
-	locator := bio.NewLocator(known)
-	holders := make(map[string][]int32, len(c.Genes))
-	for gene, at := range locator.FindAll(c.Genes) {
-		if at >= 0 {
-			holders[known[at]] = append(holders[known[at]], int32(gene))
+	var known []string
+	var holders [][]int32 // for each known gene, its sets
+	numbers := make(map[string]int, len(c.Genes))
+	for at, set := range sets.Sets {
+		c.Sets = append(c.Sets, Set{ID: set.ID, Name: cmp.Or(set.Name, set.ID), Depth: set.Depth, Members: make([]int32, 0, len(set.Genes))})
+		for _, gene := range set.Genes {
+			number, ok := numbers[gene]
+			if !ok {
+				number, known, holders = len(known), append(known, gene), append(holders, make([]int32, 0, 4))
+				numbers[gene] = number
+			}
+			holders[number] = append(holders[number], int32(at))
 		}
 	}
-	for _, set := range sets.Sets {
-		var members []int32
-		for _, gene := range set.Genes {
-			members = append(members, holders[gene]...)
+	// Genes are looked up among the sets' as in an ontology, so an exact spelling always wins.
+	locator := bio.NewLocator(known)
+	for gene, number := range locator.FindAll(c.Genes) {
+		if number < 0 {
+			continue
 		}
-		slices.Sort(members)
-		c.Sets = append(c.Sets, Set{ID: set.ID, Name: cmp.Or(set.Name, set.ID), Depth: set.Depth, Members: slices.Compact(members)})
+		holders[number] = slices.Compact(holders[number])
+		for _, at := range holders[number] {
+			c.Sets[at].Members = append(c.Sets[at].Members, int32(gene))
+		}
 	}
 	c.Recased = locator.Recased()
 	return nil

@@ -24,14 +24,15 @@ func (c *Collection) Test(selected []int32, ease bool) Outcome {
 	if ease {
 		removed = 1
 	}
-	known := map[[2]int]float64{} // most sets are small, and share their counts
+	known := map[int]float64{} // most sets are small, and share their counts
 	for set, hits := range outcome.Hits {
 		outcome.P[set] = 1
 		if hits > removed {
-			counts := [2]int{hits - removed, len(c.Sets[set].Members)}
+			size := len(c.Sets[set].Members)
+			counts := size*(len(selected)+1) + hits
 			p, ok := known[counts]
 			if !ok {
-				p = stats.HypergeometricUpper(counts[0], counts[1], len(selected)-removed, len(c.Genes))
+				p = stats.HypergeometricUpper(hits-removed, size, len(selected)-removed, len(c.Genes))
 				known[counts] = p
 			}
 			outcome.P[set] = p
@@ -42,11 +43,5 @@ func (c *Collection) Test(selected []int32, ease bool) Outcome {
 
 // Shared returns, for each set, the selected genes that it holds, in their order.
 func (c *Collection) Shared(selected []int32) [][]int32 {
-	shared := make([][]int32, len(c.Sets))
-	for _, gene := range selected {
-		for _, set := range c.setsOf[gene] {
-			shared[set] = append(shared[set], gene)
-		}
-	}
-	return shared
+	return transpose(c.setsOf, selected, len(c.Sets))
 }
