@@ -13,6 +13,7 @@ import (
 	"genebook/display/suggest"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/intake"
 	"genebook/plugins/internal/textfile"
 )
 
@@ -26,18 +27,16 @@ func (c *genesCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, 
 	if err != nil {
 		return nil, err
 	}
-	list := bio.NewGeneList(ids)
+	var report intake.Report
+	list := bio.NewGeneList(intake.RepairDates(ids, &report))
+	report.Tell(call)
 	if dropped := len(ids) - len(list.Genes); dropped > 0 {
 		call.Notef("%s dropped as repeated or empty.", display.Count(dropped, "name"))
-	}
-	if dates := slices.DeleteFunc(slices.Clone(list.Genes), func(id string) bool { return !dateLike.MatchString(id) }); len(dates) > 0 {
-		call.Cautionf("A spreadsheet seems to have turned symbols into dates: %s.", suggest.Some(dates, 5))
 	}
 	return list, nil
 }
 
 var (
-	dateLike      = regexp.MustCompile(`(?i)^(\d{1,2}-(mar|sep|oct|dec)(-\d+)?|(mar|sep|oct|dec)-\d\d|\d{4}-\d\d-\d\d|\d+/\d+/\d+)$`)
 	geneHeader    = regexp.MustCompile(`(?i)^(id|genes?|(gene|hgnc)?[ _.]?(symbols?|names?)|(gene|probe|entrez)[ _.]?id)$`)
 	fileExtension = regexp.MustCompile(`(?i)^\.(txt|tsv|csv|xlsx?|gz|zip|grp|rnk|list)$`)
 )
