@@ -44,6 +44,26 @@ func Commands() []magic.Command {
 		Example:   "x = %example\nz = %zratio x --by class --case AML --control ALL\n%filter z 'abs(zratio) > 1.96'",
 		Citations: []string{citeZRatio},
 		New:       func() magic.Runner { return &zratioCommand{} },
+	}, {
+		Name:    "combine",
+		Topic:   "Meta-analysis",
+		Summary: "Puts the samples of several datasets side by side, on the genes that they share.",
+		Details: "Studies differ in level far more than their samples do, so by default each gene is centred within each study; " +
+			"`--adjust standardize` also divides by its standard deviation there. Neither looks at the groups, " +
+			"so both remove a real difference if the studies hold different groups. " +
+			"The sample table keeps every column, and gains `study`. To test for differences, use `%meta` on the datasets themselves.",
+		Example: "x = %example\na = %subset x 'sample matches \"[02468]$\"'\nb = %subset x 'sample matches \"[13579]$\"'\nboth = %combine a b",
+		New:     func() magic.Runner { return &combineCommand{Adjust: "center"} },
+	}, {
+		Name:    "leaveout",
+		Topic:   "Meta-analysis",
+		Summary: "Repeats an analysis without each sample in turn, and shows which of its genes survive.",
+		Details: "RESULT's history says which commands led to it from the datasets. They are run again, with the same words, " +
+			"once for each sample left out, or with `--by` for each group of samples. Nothing in the workspace changes.\n\n" +
+			"The table has a row for each gene of RESULT: in how many `runs` it was `kept`, and the samples that it was `lost_without`. " +
+			"`r.runs` has a row for each run. A run that fails, as when no gene passes a filter, keeps no gene.",
+		Example: "x = %example\nde = %deg x --by class --case AML --control ALL\nbest = %head de 20\nr = %leaveout best x\n%plot r",
+		New:     func() magic.Runner { return &leaveoutCommand{} },
 	}}
 }
 

@@ -34,10 +34,14 @@ type part struct {
 	samples []int
 }
 
+func nameOf(call *magic.Call, data *bio.Dataset, position int) string {
+	return cmp.Or(call.Input(data).Name, data.Name, fmt.Sprint("study", position+1))
+}
+
 func (d *Design) parts(call *magic.Call) ([]part, error) {
 	var parts []part
 	for i, data := range d.Data {
-		name := cmp.Or(call.Input(data).Name, data.Name, fmt.Sprint("study", i+1))
+		name := nameOf(call, data, i)
 		if err := data.RequireLog(); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

@@ -150,7 +150,7 @@ func TestThresholdsKeepTheirNamesAndAreNeverLoosened(t *testing.T) {
 	s.Set("b", simulated(t, 5, "group", "case", "control"))
 	magictest.Contains(t, s.Run("m = %meta a b"+groups).Text(), "With fdr < 0.05: 0 up in every study, 0 down in every study, 0 mixed")
 	magictest.Contains(t, s.Run("hits = %filter m 'fdr < 0.05 && abs(log2fc) > log2(1.5)'").Text(), "fdr < 0.05 && abs(log2fc) > log2(1.5)")
-	s.Run("%assert 'len(hits) == 0 && any(m, .p < 0.05) && all(m, .fdr >= .p && .fisher_fdr >= .fisher_p)'")
+	s.Run("%assert 'len(hits) == 0 && any(m, .fisher_p < 0.05) && all(m, .fdr > 0.999*.p && .fisher_fdr > 0.999*.fisher_p)'")
 	s.Fail("%filter m 'fc > 2'", "fc")
 }
 

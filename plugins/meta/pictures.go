@@ -119,7 +119,7 @@ func effects(_ context.Context, t *display.Table, options display.PlotOptions) (
 
 // genesOf returns the positions in the analysis of a table's rows.
 func genesOf(a *effect.Analysis, ids []string, rows []int) ([]int, error) {
-	match, err := bio.MatchGenes(each(rows, func(row int) string { return ids[row] }), a.Genes, "the meta-analysis")
+	match, err := bio.MatchGenes(bio.Pick(ids, rows), a.Genes, "the meta-analysis")
 	return match.Rows, err
 }
 
@@ -139,7 +139,7 @@ func forests(a *effect.Analysis, t *display.Table, options display.PlotOptions) 
 	if len(genes) == 1 {
 		return forest(a, genes[0]).Draw(options)
 	}
-	return chart.Panels{Columns: 1, Charts: each(genes, func(gene int) chart.Chart { return forest(a, gene) })}.Draw(options)
+	return chart.Panels{Columns: 1, Charts: display.Map(genes, func(gene int) chart.Chart { return forest(a, gene) })}.Draw(options)
 }
 
 func forest(a *effect.Analysis, gene int) chart.Dots {
@@ -172,7 +172,7 @@ func agreement(a *effect.Analysis, t *display.Table, options display.PlotOptions
 	}
 	axis := func(study int) (chart.Axis, []float64) {
 		return chart.Axis{Label: "Hedges' g in " + a.Studies[study].Name, Lines: []float64{0}},
-			each(genes, func(gene int) float64 { return a.Estimates(gene)[study].G })
+			display.Map(genes, func(gene int) float64 { return a.Estimates(gene)[study].G })
 	}
 	var panels chart.Panels
 	if len(a.Studies) > 4 {

@@ -3,6 +3,7 @@ package meta
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -32,7 +33,7 @@ type Result struct {
 // Analyze combines independent studies on a log scale.
 func Analyze(ctx context.Context, studies []Study, options Options) (*Result, error) {
 	if len(studies) < 2 {
-		return nil, fmt.Errorf("a meta-analysis needs two studies or more: name several datasets, or split one with --study COLUMN; for one study use %%deg")
+		return nil, errors.New("a meta-analysis needs two studies or more: name several datasets, or split one with --study COLUMN; for one study use %deg")
 	}
 	if options.MinStudies > len(studies) {
 		return nil, fmt.Errorf("--min-studies is %d, and there are only %d", options.MinStudies, len(studies))
@@ -124,25 +125,17 @@ func signOf(g float64) byte {
 	return '?'
 }
 
-func each[T any](genes []int, value func(gene int) T) []T {
-	values := make([]T, len(genes))
-	for i, gene := range genes {
-		values[i] = value(gene)
-	}
-	return values
-}
-
 func (r *Result) tabulate(rows []row) {
 	a := r.analysis
 	pooled := func(gene int) effect.Pooled { return a.Combined[gene].Under(a.Options.Fixed) }
 	// Ordering by |z| is ordering by p, and goes on where p has underflowed.
-	r.order = stats.OrderDescending(each(display.Sequence(len(rows)), func(gene int) float64 { return math.Abs(pooled(gene).Z()) }))
+	r.order = stats.OrderDescending(display.Map(display.Sequence(len(rows)), func(gene int) float64 { return math.Abs(pooled(gene).Z()) }))
 	number := func(name string, value func(gene int) float64) display.Column {
-		return display.Numbers(name, each(r.order, value))
+		return display.Numbers(name, display.Map(r.order, value))
 	}
 	p, fisher := number("p", func(g int) float64 { return a.P[g] }), number("fisher_p", func(g int) float64 { return rows[g].fisherP })
 	columns := []display.Column{
-		display.Texts("id", each(r.order, func(g int) string { return a.Genes[g] })),
+		display.Texts("id", display.Map(r.order, func(g int) string { return a.Genes[g] })),
 		number("effect", func(g int) float64 { return pooled(g).Effect }),
 		number("se", func(g int) float64 { return pooled(g).SE }),
 		number("z", func(g int) float64 { return pooled(g).Z() }),
@@ -155,13 +148,13 @@ func (r *Result) tabulate(rows []row) {
 		number("stouffer_z", func(g int) float64 { return rows[g].stoufferZ }),
 		number("stouffer_p", func(g int) float64 { return stats.NormalTwoSided(rows[g].stoufferZ) }),
 	}
-	if !slices.ContainsFunc(a.Studies, func(s Study) bool { return s.Data.Scale == bio.ZScore }) {
+	if !anyOnScale(a.Studies, bio.ZScore) {
 		columns = append(columns, number("log2fc", func(g int) float64 { return rows[g].log2fc }))
 	}
 	columns = append(columns,
-		display.Integers("studies", each(r.order, func(g int) int { return a.Combined[g].Studies })),
-		display.Texts("direction", each(r.order, func(g int) string { return rows[g].direction })),
-		display.Texts("signs", each(r.order, func(g int) string { return rows[g].signs })))
+		display.Integers("studies", display.Map(r.order, func(g int) int { return a.Combined[g].Studies })),
+		display.Texts("direction", display.Map(r.order, func(g int) string { return rows[g].direction })),
+		display.Texts("signs", display.Map(r.order, func(g int) string { return rows[g].signs })))
 	r.table = display.MustTable(columns...).WithPictures(pictures(a)...).WithCaption(
 		fmt.Sprintf("Hedges' g, case minus control, under %s; signs are those of %s", modelName(a.Options), namesOf(a.Studies)))
 }
@@ -212,11 +205,11 @@ func (r *Result) Studies() *display.Table {
 	}
 	rows := display.Sequence(len(ids))
 	number := func(name string, value func(effect.Estimate) float64) display.Column {
-		return display.Numbers(name, each(rows, func(i int) float64 { return value(estimates[i]) }))
+		return display.Numbers(name, display.Map(rows, func(i int) float64 { return value(estimates[i]) }))
 	}
 	return display.MustTable(display.Texts("id", ids), display.Texts("study", names),
-		display.Integers("n_case", each(rows, func(i int) int { return estimates[i].Cases })),
-		display.Integers("n_control", each(rows, func(i int) int { return estimates[i].Controls })),
+		display.Integers("n_case", display.Map(rows, func(i int) int { return estimates[i].Cases })),
+		display.Integers("n_control", display.Map(rows, func(i int) int { return estimates[i].Controls })),
 		number("difference", func(e effect.Estimate) float64 { return e.Difference }),
 		number("effect", func(e effect.Estimate) float64 { return e.G }),
 		number("se", func(e effect.Estimate) float64 { return math.Sqrt(e.Variance) }),

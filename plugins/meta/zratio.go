@@ -51,7 +51,7 @@ func ZRatios(ctx context.Context, studies []Study) (*display.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	order := stats.OrderDescending(each(display.Sequence(len(combined)), func(gene int) float64 { return math.Abs(combined[gene]) }))
+	order := stats.OrderDescending(display.Map(display.Sequence(len(combined)), func(gene int) float64 { return math.Abs(combined[gene]) }))
 	order = slices.DeleteFunc(order, func(gene int) bool { return math.IsNaN(combined[gene]) })
 	return table.Take(order).WithCaption("z-ratios, case minus control").WithPictures(display.TablePicture{
 		Name: "histogram", Summary: "the z-ratios, with lines at ±1.96", Needs: []string{"zratio"}, Draw: zHistogram,

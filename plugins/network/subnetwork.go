@@ -40,20 +40,10 @@ func columnsFor(nodes []string, table *display.Table) ([]display.Column, error) 
 	if err != nil {
 		return nil, fmt.Errorf("the table has %w", err)
 	}
-	match, err := bio.MatchGenes(ids, nodes, "the network")
-	if err != nil {
+	if _, err := bio.MatchGenes(ids, nodes, "the network"); err != nil {
 		return nil, err
 	}
-	rows, found := slices.Repeat([]int{-1}, len(nodes)), match.Rows
-	missing, index := bio.Index(match.Missing), bio.Index(ids)
-	present := slices.DeleteFunc(bio.Distinct(ids), func(id string) bool { _, lost := missing[id]; return lost })
-	for i, node := range found {
-		if row, exact := index[nodes[node]]; exact {
-			rows[node] = row
-		} else if len(present) == len(found) { // matched in another letter case
-			rows[node] = index[present[i]]
-		}
-	}
+	rows := display.Map(bio.NewLocator(ids).FindAll(nodes), func(row int32) int { return int(row) })
 	return slices.DeleteFunc(table.Take(rows).Columns(), func(c display.Column) bool { return c.Name() == "id" }), nil
 }
 

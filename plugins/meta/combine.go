@@ -1,0 +1,157 @@
+package meta
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/effect"
+	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/parallel"
+	"genebook/plugins/internal/stats"
+)
+
+// Adjustment is what is done to each gene within each study before studies are combined.
+type Adjustment string
+
+// The adjustments.
+const (
+	Center      Adjustment = "center"
+	Standardize Adjustment = "standardize"
+	Unadjusted  Adjustment = "none"
+)
+
+// Combine returns all samples of the studies' datasets, on the genes that they share.
+func Combine(ctx context.Context, studies []Study, adjustment Adjustment) (*bio.Dataset, error) {
+	aligned, err := effect.Align(studies, len(studies))
+	if err != nil {
+		return nil, err
+	}
+	d := &bio.Dataset{Name: namesOf(studies), Genes: aligned.Genes, Organism: studies[0].Data.Organism, Scale: combinedScale(studies, adjustment)}
+	if d.Samples, err = stackSamples(studies); err != nil {
+		return nil, err
+	}
+	genes, samples := d.Dims()
+	if err := limits.Require("combining the datasets", 8*float64(genes)*float64(samples)); err != nil {
+		return nil, err
+	}
+	for _, study := range studies {
+		d.Origins = append(d.Origins, study.Data.Origins...)
+	}
+	d.Values = make([]float64, genes*samples)
+	err = parallel.For(ctx, "Combining", genes, 512, func(_, lo, hi int) error {
+		for gene := lo; gene < hi; gene++ {
+			rest := d.Row(gene)
+			for i, study := range studies {
+				n := copy(rest, study.Data.Row(aligned.Rows[i][gene]))
+				adjust(rest[:n], adjustment)
+				rest = rest[n:]
+			}
+		}
+		return nil
+	})
+	return d, errors.Join(err, d.Check())
+}
+
+func adjust(values []float64, adjustment Adjustment) {
+	if adjustment == Unadjusted {
+		return
+	}
+	moments, sd := stats.Describe(values), 1.0
+	if adjustment == Standardize && moments.Variance > 0 {
+		sd = math.Sqrt(moments.Variance)
+	}
+	for i, value := range values {
+		values[i] = (value - moments.Mean) / sd
+	}
+}
+
+func anyOnScale(studies []Study, scale bio.Scale) bool {
+	return slices.ContainsFunc(studies, func(s Study) bool { return s.Data.Scale == scale })
+}
+
+func combinedScale(studies []Study, adjustment Adjustment) bio.Scale {
+	switch {
+	case adjustment == Standardize || anyOnScale(studies, bio.ZScore):
+		return bio.ZScore
+	case adjustment == Center || !anyOnScale(studies, bio.Log2):
+		return bio.LogRatio
+	}
+	return bio.Log2
+}
+
+// stackSamples joins the sample tables. Names that two studies use get the study's name in front.
+func stackSamples(studies []Study) (*display.Table, error) {
+	var samples, owners, names []string
+	for _, study := range studies {
+		samples, names = append(samples, study.Data.SampleNames()...), append(names, study.Data.Samples.Names()[1:]...)
+		owners = append(owners, slices.Repeat([]string{study.Name}, study.Data.Samples.Len())...)
+	}
+	if _, repeated := bio.Repeated(samples); repeated {
+		for i := range samples {
+			samples[i] = owners[i] + "_" + samples[i]
+		}
+	}
+	columns := []display.Column{display.Texts("sample", samples), display.Texts("study", owners)}
+	for _, name := range bio.Distinct(names) {
+		var texts []string
+		var numbers []float64
+		numeric := true
+		for _, study := range studies {
+			column, err := study.Data.Samples.Column(name)
+			if err != nil {
+				column = display.Numbers(name, slices.Repeat([]float64{math.NaN()}, study.Data.Samples.Len()))
+			}
+			texts, numbers = append(texts, column.Texts()...), append(numbers, column.Numbers()...)
+			numeric = numeric && column.Numeric() && column.Type() != display.BoolType
+		}
+		for name == "study" || slices.ContainsFunc(columns, func(c display.Column) bool { return c.Name() == name }) {
+			name = "former_" + name
+		}
+		if columns = append(columns, display.Texts(name, texts)); numeric {
+			columns[len(columns)-1] = display.Numbers(name, numbers)
+		}
+	}
+	return display.NewTable(columns...)
+}
+
+type combineCommand struct {
+	Data   []*bio.Dataset `arg:"X" help:"two or more datasets, on a log scale"`
+	Adjust string         `option:"adjust" choices:"center,standardize,none" help:"what to do to each gene within each study"`
+}
+
+func (c *combineCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	if len(c.Data) < 2 || len(c.Data) > mostStudies {
+		return nil, fmt.Errorf("name from 2 to %d datasets", mostStudies)
+	}
+	var studies []Study
+	for i, data := range c.Data {
+		study := Study{Name: nameOf(call, data, i), Data: data, Cases: display.Sequence(data.Samples.Len())}
+		if err := data.RequireLog(); err != nil {
+			return nil, fmt.Errorf("%s: %w", study.Name, err)
+		}
+		if c.Adjust != "none" && len(study.Cases) < 2 {
+			return nil, fmt.Errorf("%s has one sample, which centring would erase; use --adjust none", study.Name)
+		}
+		studies = append(studies, study)
+	}
+	if err := checkIndependent(studies); err != nil {
+		return nil, err
+	}
+	d, err := Combine(ctx, studies, Adjustment(c.Adjust))
+	if err != nil {
+		return nil, err
+	}
+	treatment := map[string]string{"center": "each centred within its study", "standardize": "each standardised within its study", "none": "without adjustment"}[c.Adjust]
+	call.Notef("Kept the %s in every study, %s.", display.Count(len(d.Genes), "gene"), treatment)
+	call.Methodf("The samples of %s were combined on %s, %s.", display.Count(len(studies), "study"), display.Count(len(d.Genes), "shared gene"), treatment)
+	if c.Adjust == "none" && slices.ContainsFunc(c.Data, func(other *bio.Dataset) bool { return other.Scale != c.Data[0].Scale }) {
+		call.Cautionf("The studies are on different scales, and were not adjusted. The step between them will make all genes look correlated.")
+	}
+	return d, nil
+}
