@@ -19,7 +19,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "meta",
 		Topic:   "Meta-analysis",
-		Summary: "Combines independent studies gene by gene, by effect size and by p-value.",
+		Summary: "Combine independent studies gene by gene, by effect size and by p-value.",
 		Details: "Each study gives a gene's Hedges' g. `effect se z p fdr` pool these under random effects (DerSimonian and Laird) " +
 			"or `--model fixed`, and `tau2 q q_p i2` say how far the studies disagree. " +
 			"`fisher_p` combines the studies' two-sided t-tests and ignores direction; `stouffer_z` and `stouffer_p` keep it. " +
@@ -36,7 +36,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "zratio",
 		Topic:   "Meta-analysis",
-		Summary: "Scores each gene's change against the changes of all genes, on standardised arrays.",
+		Summary: "Score each gene's change against the changes of all genes, on standardised arrays.",
 		Details: "Each array is standardised over its genes. A gene's z-ratio is the difference of its group means, " +
 			"over the standard deviation of that difference among all genes. With several studies, given as for `%meta`, " +
 			"their z-ratios are averaged and scaled to a standard deviation of 1 again.\n\n" +
@@ -47,7 +47,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "combine",
 		Topic:   "Meta-analysis",
-		Summary: "Puts the samples of several datasets side by side, on the genes that they share.",
+		Summary: "Put the samples of several datasets side by side, on the genes that they share.",
 		Details: "Studies differ in level far more than their samples do, so by default each gene is centred within each study; " +
 			"`--adjust standardize` also divides by its standard deviation there. Neither looks at the groups, " +
 			"so both remove a real difference if the studies hold different groups. " +
@@ -57,7 +57,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "leaveout",
 		Topic:   "Meta-analysis",
-		Summary: "Repeats an analysis without each sample in turn, and shows which of its genes survive.",
+		Summary: "Repeat an analysis without each sample in turn, and show which of its genes survive.",
 		Details: "RESULT's history says which commands led to it from the datasets. They are run again, with the same words, " +
 			"once for each sample left out, or with `--by` for each group of samples. Nothing in the workspace changes.\n\n" +
 			"The table has a row for each gene of RESULT: in how many `runs` it was `kept`, and the samples that it was `lost_without`. " +

@@ -26,7 +26,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "network",
 		Topic:   "Networks",
-		Summary: "Reads a network from files, and merges several.",
+		Summary: "Read a network from files, and merge several.",
 		Details: "It reads edge lists (text or .xlsx), SIF, GraphML and Cytoscape's JSON, and all that `%ppi` reads. " +
 			"Edges lose their direction; self-loops and repeated edges are dropped and counted. " +
 			"GraphML and JSON bring their nodes' attributes along.",
@@ -35,7 +35,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "ppi",
 		Topic:   "Networks",
-		Summary: "Gets protein interactions from STRING, BioGRID, HPRD or PSI-MITAB files, and merges them.",
+		Summary: "Get protein interactions from STRING, BioGRID, HPRD or PSI-MITAB files, and merge them.",
 		Details: "`string` and `biogrid` download a fixed release. Any other word is a file: STRING's links, BioGRID's tab2 or tab3 " +
 			"(or its zip of all species), HPRD's binary interactions, PSI-MITAB such as DIP's, or an edge list. An empty word is skipped.\n\n" +
 			"Nodes are gene symbols. STRING's files need `--info`, unless the protein.info lies beside the links; " +
@@ -51,7 +51,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "subnetwork",
 		Topic:   "Networks",
-		Summary: "Cuts out the part of a network among some genes, and colours it from tables.",
+		Summary: "Cut out the part of a network among some genes, and colour it from tables.",
 		Details: "With `--linking K`, other genes that touch at least K of the given ones stay too, and the attribute `role` tells them apart. " +
 			"The columns of GENES and of each `--with` table become attributes, beside `degree`. " +
 			"By default nodes are sized by degree, and coloured by the first there is of `color`, `module`, `log2fc`, `effect`, `direction` and `role`.",
@@ -60,7 +60,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "centrality",
 		Topic:   "Networks",
-		Summary: "Measures how central each node of a network is, in seven ways.",
+		Summary: "Measure how central each node of a network is, in seven ways.",
 		Details: "The result has `id degree betweenness closeness eccentricity stress radiality clustering`, exact and unweighted, " +
 			"with each node's `component` (1 is the largest) and `component_size`. A low eccentricity is central. " +
 			"Distances are taken within a component, so compare them only there. Rows come by betweenness; " +

@@ -13,7 +13,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "signature",
 		Topic:   "Networks",
-		Summary: "Keeps the genes of each module that are central, in enriched terms and close to the eigengene.",
+		Summary: "Keep the genes of each module that are central, in enriched terms and close to the eigengene.",
 		Details: "A gene must be in four sets. **A**: in the top share of the module's network by degree, stress, eccentricity (low is central), " +
 			"radiality, closeness or betweenness, in Cytoscape's convention. Tied genes share their mean rank, so they are in or out together. " +
 			"**B**: in one of the module's enriched terms. **C**: correlated with the module's eigengene. " +
