@@ -44,7 +44,8 @@ func (f *NetworkFigure) writeCytoscape(ctx context.Context, w io.Writer, nodes [
 	separator := func(i int) string { return ",\n"[1-min(i, 1):] }
 	ids := make([]string, len(f.ids))
 	fmt.Fprintf(out, `{"format_version":"1.0","generated_by":"genebook","target_cytoscapejs_version":"~2.1",`+
-		`"data":{"name":%s},"elements":{"nodes":[`, quoted(n.Title))
+		`"data":{"name":%s,"weight":%s,"color_by":%s,"size_by":%s},"elements":{"nodes":[`,
+		quoted(n.Title), quoted(n.Weight), quoted(n.ColorBy), quoted(n.SizeBy))
 	each(ctx, len(nodes), func(i int) {
 		row := nodes[i]
 		ids[row] = quoted(f.ids[row])
@@ -101,7 +102,14 @@ func (f *NetworkFigure) writeGraphML(ctx context.Context, w io.Writer) error {
 	if n.Weight != "" {
 		fmt.Fprintln(out, `<key id="weight" for="edge" attr.name="weight" attr.type="double"/>`)
 	}
+	about := [][2]string{{"name", n.Title}, {"weight", n.Weight}, {"color_by", n.ColorBy}, {"size_by", n.SizeBy}}
+	for i, entry := range about {
+		fmt.Fprintf(out, `<key id="g%d" for="graph" attr.name="%s" attr.type="string"/>`+"\n", i, entry[0])
+	}
 	fmt.Fprintf(out, `<graph edgedefault="%s">`+"\n", map[bool]string{true: "directed", false: "undirected"}[n.Directed])
+	for i, entry := range about {
+		fmt.Fprintf(out, `<data key="g%d">%s</data>`+"\n", i, xmlText(entry[1]))
+	}
 	ids := make([]string, len(f.ids))
 	each(ctx, len(ids), func(row int) {
 		ids[row] = xmlText(f.ids[row])

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"genebook/display/canvas"
+	"genebook/display/suggest"
 )
 
 // mostNumberedGroups is how many distinct whole numbers are still taken for groups' names.
@@ -53,4 +54,35 @@ func (t *Table) Sizing(name string) (canvas.Sizing, error) {
 	}
 	values, err := t.Numbers(name)
 	return canvas.Sizing{Title: name, Values: values}, err
+}
+
+// Rows returns the rows whose first column holds one of the names, in the names' order.
+func (t *Table) Rows(names []string) ([]int, error) {
+	keys, index := t.columns[0].Texts(), map[string][]int{}
+	for row, key := range keys {
+		index[key] = append(index[key], row)
+	}
+	var rows []int
+	for _, name := range names {
+		rows = append(rows, index[name]...)
+	}
+	if len(rows) == 0 && len(names) > 0 {
+		return nil, suggest.Unknown("row", names[0], keys)
+	}
+	return rows, nil
+}
+
+// Labels returns a label or "" for each row, from the column that the options name or else the
+// first. The rows labelled are the Items and the Top ones or, if only a column is named, all.
+func (t *Table) Labels(options PlotOptions) ([]string, error) {
+	texts, err := t.Texts(cmp.Or(options.Label, t.columns[0].name))
+	if err != nil || options.Label != "" && len(options.Items)+options.Top == 0 {
+		return texts, err
+	}
+	rows, err := t.Rows(options.Items)
+	labels := make([]string, len(texts))
+	for _, row := range append(rows, Sequence(min(options.Top, len(texts)))...) {
+		labels[row] = texts[row]
+	}
+	return labels, err
 }

@@ -88,7 +88,7 @@ func (f frame) verticalTicks(height, width float64) (values []float64, labels na
 func (f frame) drawHorizontalTicks(c *canvas.Canvas, columns names) {
 	position := func(i int) float64 { return f.x.at(float64(i)) }
 	if len(f.x.Names) == 0 {
-		ticks := f.x.ticks(f.inner.Width() / 55)
+		ticks := f.x.ticks(f.inner.Width() / 46)
 		columns.style = canvas.Style{Size: tickSize, Align: canvas.Middle}
 		for _, tick := range ticks {
 			columns.lines = append(columns.lines, []string{tick.Label})

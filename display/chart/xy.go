@@ -83,7 +83,7 @@ func (c XY) prepare(options display.PlotOptions) (drawing, error) {
 		d.subject = f.y.Label + " against " + f.x.Label
 	}
 	if c.Square {
-		d.width, d.height = 4.3*canvas.Inch+legends.Width(), 4.3*canvas.Inch
+		d.width, d.height = 4.4*canvas.Inch+legends.Width(), 4.1*canvas.Inch
 	} else {
 		d.width = max(usualWidth, 4.9*canvas.Inch+legends.Width())
 	}

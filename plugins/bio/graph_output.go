@@ -102,7 +102,7 @@ func (g *Graph) Save(ctx context.Context, w io.Writer, format string) error {
 func (g *Graph) Pictures() []display.Picture {
 	return []display.Picture{
 		{Name: "network", Summary: "nodes and edges; items are nodes to label", Draw: g.drawNetwork},
-		{Name: "degree", Summary: "the degree distribution, on log axes", Draw: g.drawDegrees},
+		{Name: "degree", Summary: "the degree distribution; on log axes if it has a long tail", Draw: g.drawDegrees},
 		{Name: "heatmap", Summary: "the edges' weights as a matrix; items are nodes to keep", Draw: g.drawWeights},
 	}
 }
@@ -129,7 +129,16 @@ func (g *Graph) drawDegrees(_ context.Context, options display.PlotOptions) (dis
 	if len(g.Edges) == 0 {
 		return nil, errors.New("the network has no edges, so no degrees to draw")
 	}
-	degrees, counts := g.NodeTable().Columns()[1].Numbers(), make([]float64, len(g.Nodes))
+	columns := g.NodeTable().Columns()
+	degrees, counts := columns[1].Numbers(), make([]float64, len(g.Nodes))
+	histogram := chart.Histogram{Title: g.Name, Series: []chart.Values{{Values: degrees}}, X: chart.Axis{Label: "Degree"}, YLabel: "Nodes"}
+	switch {
+	case g.Weight != "" && int(slices.Min(degrees)) == len(g.Nodes)-1: // complete, so only the weights differ
+		histogram.Series[0].Values, histogram.X.Label = columns[2].Numbers(), "Weighted degree"
+		return histogram.Draw(options)
+	case options.Bins > 0 || slices.Max(degrees) < 100:
+		return histogram.Draw(options)
+	}
 	for _, degree := range degrees {
 		counts[int(degree)]++
 	}

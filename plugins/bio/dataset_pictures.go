@@ -1,0 +1,238 @@
+package bio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/plugins/internal/linalg"
+)
+
+const (
+	mostGroups       = 8 // in a column that colours samples unasked
+	mostGenesAsBoxes = 60
+)
+
+// Pictures gives a quality check, its parts, and the expression of chosen genes.
+func (d *Dataset) Pictures() []display.Picture {
+	picture := func(name, summary string, build func(*Dataset, context.Context, display.PlotOptions) (chart.Chart, error)) display.Picture {
+		return display.Picture{Name: name, Summary: summary, Draw: func(ctx context.Context, options display.PlotOptions) (display.Figure, error) {
+			built, err := build(d, ctx, options)
+			if err != nil {
+				return nil, err
+			}
+			return built.Draw(options)
+		}}
+	}
+	return []display.Picture{
+		picture("quality", "each sample's distribution, and the principal components", (*Dataset).qualityChart),
+		picture("box", "a box for each sample", (*Dataset).boxChart),
+		picture("density", "a density curve for each sample", (*Dataset).densityChart),
+		picture("histogram", "all values", (*Dataset).histogramChart),
+		picture("expression", "the named genes by group", (*Dataset).expressionChart),
+		picture("profiles", "the named genes across the samples", (*Dataset).profileChart),
+	}
+}
+
+// GroupColumn returns the column of the sample table that colours samples unless another is
+// named: group, or else the first with a few repeated words. It is "" if there is none.
+func (d *Dataset) GroupColumn() string {
+	if d.Samples.Has("group") {
+		return "group"
+	}
+	for _, column := range d.Samples.Columns()[1:] {
+		if levels, _ := column.Levels(); !column.Numeric() && len(levels) >= 2 && len(levels) <= min(mostGroups, column.Len()/2) {
+			return column.Name()
+		}
+	}
+	return ""
+}
+
+func (d *Dataset) sampleShading(options display.PlotOptions) (chart.Shading, error) {
+	shading, err := d.Samples.Shading(cmp.Or(options.Color, d.GroupColumn()))
+	if err != nil {
+		return shading, fmt.Errorf("the sample table has %w", err)
+	}
+	return shading, nil
+}
+
+// sampleGroups returns the samples of each value of a column. Those without one form the group NA.
+func (d *Dataset) sampleGroups(by string) (names []string, members [][]int, err error) {
+	if by == "" {
+		return []string{""}, [][]int{display.Sequence(d.Samples.Len())}, nil
+	}
+	column, err := d.Samples.Column(by)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the sample table has %w", err)
+	}
+	if names = column.Shading().Order; names == nil {
+		return nil, nil, fmt.Errorf("column %q holds measurements, not groups; make groups with %%groups", by)
+	}
+	index, members := Index(names), make([][]int, len(names)+1)
+	index[""] = len(names)
+	for sample, text := range column.Texts() {
+		members[index[text]] = append(members[index[text]], sample)
+	}
+	if len(members[len(names)]) > 0 {
+		names = append(names, display.Missing)
+	}
+	return names, members[:len(names)], nil
+}
+
+// ValueLabel words what the values are, for an axis.
+func (d *Dataset) ValueLabel() string {
+	return map[Scale]string{Linear: "Intensity", Log2: "Expression (log2)", LogRatio: "log2 ratio", Counts: "Reads", ZScore: "z-score"}[d.Scale]
+}
+
+// logged returns the dataset on a scale where distributions can be seen, and words for it.
+func (d *Dataset) logged() (*Dataset, string) {
+	if d.Scale.IsLog() {
+		return d, d.ValueLabel()
+	}
+	logs := d.WithValues(display.Map(d.Values, func(value float64) float64 { return math.Log2(max(value, 0) + 1) }))
+	logs.Scale = Log2
+	return logs, "log2(" + strings.ToLower(d.ValueLabel()) + " + 1)"
+}
+
+// bySample returns each sample's values under its name.
+func (d *Dataset) bySample() []chart.Values {
+	columns := linalg.View(len(d.Genes), d.Values).Transposed()
+	lists := make([]chart.Values, columns.Rows)
+	for sample, name := range d.SampleNames() {
+		lists[sample] = chart.Values{Name: name, Values: columns.Row(sample)}
+	}
+	return lists
+}
+
+func (d *Dataset) qualityChart(ctx context.Context, options display.PlotOptions) (chart.Chart, error) {
+	if len(options.Items) > 0 {
+		return d.expressionChart(ctx, options)
+	}
+	shading, err := d.sampleShading(options)
+	if err != nil {
+		return nil, err
+	}
+	logs, label := d.logged()
+	boxes := chart.Boxes{Title: "Distributions", Boxes: logs.bySample(), Value: chart.Axis{Label: label}, Shading: shading}
+	components, err := logs.Components(ctx, 2, false)
+	if err != nil {
+		boxes.Title, boxes.Note = d.Name, "No second panel: "+err.Error()+"."
+		return boxes, ctx.Err()
+	}
+	scores, err := components.Chart(d, 0, 1, options)
+	scores.Title = "Principal components"
+	if components.Incomplete > 0 {
+		scores.Note = "Without " + display.Count(components.Incomplete, "gene") + " with missing values."
+	}
+	return chart.Panels{Title: d.Name, Charts: []chart.Chart{boxes, scores}, Columns: 1}, err
+}
+
+func (d *Dataset) boxChart(ctx context.Context, options display.PlotOptions) (chart.Chart, error) {
+	if len(options.Items) > 0 {
+		return d.expressionChart(ctx, options)
+	}
+	logs, label := d.logged()
+	shading, err := d.sampleShading(options)
+	return chart.Boxes{Boxes: logs.bySample(), Value: chart.Axis{Label: label}, Shading: shading}, err
+}
+
+// narrowed returns the genes that the options name, or all if they name none.
+func (d *Dataset) narrowed(options display.PlotOptions) (part *Dataset, note string, err error) {
+	if len(options.Items) == 0 {
+		return d, "", nil
+	}
+	match, err := MatchGenes(options.Items, d.Genes, "the dataset")
+	if options.Top > 0 {
+		match.Rows = match.Rows[:min(options.Top, len(match.Rows))]
+	}
+	return d.TakeGenes(match.Rows), match.Report("the dataset"), err
+}
+
+func (d *Dataset) densityChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
+	d, note, err := d.narrowed(options)
+	if err != nil {
+		return nil, err
+	}
+	logs, label := d.logged()
+	density := chart.Density{X: chart.Axis{Label: label}, Legend: cmp.Or(options.Color, d.GroupColumn()), Note: note}
+	names, members, err := d.sampleGroups(density.Legend)
+	lists := logs.bySample()
+	for group, samples := range members {
+		for _, sample := range samples {
+			density.Series = append(density.Series, chart.Values{Name: names[group], Values: lists[sample].Values})
+		}
+	}
+	return density, err
+}
+
+func (d *Dataset) histogramChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
+	d, note, err := d.narrowed(options)
+	return chart.Histogram{Series: []chart.Values{{Values: d.Values}}, X: chart.Axis{Label: d.ValueLabel()}, Note: note}, err
+}
+
+var errNoGenes = errors.New("name the genes to draw after the kind of picture, or give --genes")
+
+func (d *Dataset) expressionChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
+	d, note, err := d.narrowed(options)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(d.Genes) > mostGenesAsBoxes && len(options.Items) == 0:
+		return nil, errNoGenes
+	case len(d.Genes) > mostGenesAsBoxes:
+		return nil, fmt.Errorf("%s are too many for boxes (at most %d); take the first with --top, or use %%heatmap", display.Count(len(d.Genes), "gene"), mostGenesAsBoxes)
+	}
+	by := cmp.Or(options.Color, options.X, d.GroupColumn())
+	names, members, err := d.sampleGroups(by)
+	boxes := chart.Boxes{Value: chart.Axis{Label: d.ValueLabel()}, Points: true, Note: note}
+	if by != "" {
+		boxes.Shading.Title = by
+	}
+	for gene, id := range d.Genes {
+		for group, samples := range members {
+			values := display.Map(samples, func(sample int) float64 { return d.Row(gene)[sample] })
+			boxes.Boxes = append(boxes.Boxes, chart.Values{Name: id, Values: values})
+			if by != "" {
+				boxes.Shading.Groups = append(boxes.Shading.Groups, names[group])
+			}
+		}
+	}
+	return boxes, err
+}
+
+func (d *Dataset) profileChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
+	const mostNamed, mostLines = 10, 2000
+	d, note, err := d.narrowed(options)
+	if err != nil {
+		return nil, err
+	}
+	if len(d.Genes) > mostLines {
+		return nil, fmt.Errorf("%s are too many for profiles: %w", display.Count(len(d.Genes), "gene"), errNoGenes)
+	}
+	_, members, err := d.sampleGroups(cmp.Or(options.Color, options.X, d.GroupColumn()))
+	if err != nil {
+		return nil, err
+	}
+	d = d.TakeSamples(slices.Concat(members...))
+	xy := chart.XY{X: chart.Axis{Names: d.SampleNames()}, Y: chart.Axis{Label: d.ValueLabel()}, Note: note}
+	end := -0.5
+	for _, samples := range members[:len(members)-1] {
+		end += float64(len(samples))
+		xy.X.Lines = append(xy.X.Lines, end)
+	}
+	positions := display.Map(display.Sequence(d.Samples.Len()), func(i int) float64 { return float64(i) })
+	for gene, id := range d.Genes {
+		series := chart.Series{Name: id, Mark: chart.LinePoints, X: positions, Y: d.Row(gene)}
+		if len(d.Genes) > mostNamed {
+			series.Name, series.Mark, series.Faint = "", chart.Line, true
+		}
+		xy.Series = append(xy.Series, series)
+	}
+	return xy, nil
+}

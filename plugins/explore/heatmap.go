@@ -1,0 +1,216 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/cluster"
+	"genebook/plugins/internal/correlation"
+	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/linalg"
+	"genebook/plugins/internal/stats"
+)
+
+const (
+	usualHeatmapGenes = 50
+	zScoreLimit       = 3.0 // where the colours saturate
+)
+
+// HeatmapOptions say how a heatmap is scaled, clustered and annotated.
+type HeatmapOptions struct {
+	Color    []string `option:"color" split:"," complete:"column" help:"columns of the sample table to show as bars"`
+	Scale    string   `option:"scale" choices:"row,centre,none" help:"z-scores of each gene, differences from its mean, or the values themselves"`
+	Cluster  string   `option:"cluster" choices:"both,genes,samples,none" help:"what to cluster; samples that are not clustered are ordered by the first bar"`
+	Distance string   `option:"distance" choices:"euclidean,correlation" help:"distance between genes, and between samples; correlation is 1 - r"`
+	Linkage  string   `option:"linkage" choices:"complete,average,ward" help:"distance between clusters"`
+}
+
+// Heatmap is a dataset's clustered picture.
+type Heatmap struct {
+	display.Figure
+	Genes, Samples *display.Table // in the order drawn
+	Dropped        int            // genes that were constant or mostly missing
+	chart          chart.Heatmap
+}
+
+// NewHeatmap draws every gene of a dataset on a log scale that varies.
+func NewHeatmap(ctx context.Context, d *bio.Dataset, options HeatmapOptions, look display.PlotOptions) (*Heatmap, error) {
+	if err := d.RequireLog(); err != nil {
+		return nil, err
+	}
+	shown, err := options.arranged(d)
+	if err != nil {
+		return nil, err
+	}
+	h := &Heatmap{Dropped: len(d.Genes) - len(shown.Genes), chart: options.scaled(shown)}
+	for _, name := range options.Color {
+		column, _ := shown.Samples.Column(name) // arranged has checked it
+		h.chart.ColumnBars = append(h.chart.ColumnBars, column.Shading())
+	}
+	values := linalg.View(len(shown.Genes), h.chart.Values)
+	rows, columns := display.Sequence(values.Rows), display.Sequence(values.Cols)
+	if (options.Cluster == "both" || options.Cluster == "genes") && values.Rows > 1 {
+		tree, err := options.link(ctx, values, "gene")
+		if err != nil {
+			return nil, err
+		}
+		h.chart.RowTree, rows = tree.Drawn(), tree.Order()
+	}
+	if options.Cluster == "both" || options.Cluster == "samples" {
+		tree, err := options.link(ctx, values.Transposed(), "sample")
+		if err != nil {
+			return nil, err
+		}
+		h.chart.ColumnTree, columns = tree.Drawn(), tree.Order()
+	}
+	h.Genes, h.Samples = display.MustTable(display.Texts("id", bio.Pick(shown.Genes, rows))), shown.Samples.Take(columns)
+	h.Figure, err = h.chart.Draw(look)
+	return h, err
+}
+
+// arranged returns a copy of the genes that can be drawn, with the samples in their groups
+// if no tree will order them.
+func (o HeatmapOptions) arranged(d *bio.Dataset) (*bio.Dataset, error) {
+	for _, name := range o.Color {
+		if _, err := d.Samples.Column(name); err != nil {
+			return nil, fmt.Errorf("the sample table has %w", err)
+		}
+	}
+	// Genes with over half of their values always share some, and so have a distance.
+	d = d.TakeGenes(slices.DeleteFunc(display.Sequence(len(d.Genes)), func(gene int) bool {
+		return !(stats.Variance(d.Row(gene)) > 0) || 2*stats.Count(d.Row(gene)) <= d.Samples.Len()
+	}))
+	if len(d.Genes) == 0 {
+		return nil, errors.New("no gene can be drawn: each is constant, or missing in half of the samples or more")
+	}
+	if len(o.Color) == 0 || o.Cluster == "both" || o.Cluster == "samples" {
+		return d, nil
+	}
+	column, _ := d.Samples.Column(o.Color[0])
+	_, levels := column.Levels()
+	order := display.Sequence(len(levels))
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(column.Number(a), column.Number(b)), levels[a]-levels[b])
+	})
+	return d.TakeSamples(order), nil
+}
+
+// scaled returns the chart of a dataset of our own, whose values it changes.
+func (o HeatmapOptions) scaled(d *bio.Dataset) chart.Heatmap {
+	heatmap := chart.Heatmap{Rows: d.Genes, Columns: d.SampleNames(), Values: d.Values, Legend: d.ValueLabel(), Diverging: d.Scale != bio.Log2}
+	if o.Scale == "none" {
+		return heatmap
+	}
+	heatmap.Legend, heatmap.Diverging = "Difference from the gene's mean", true
+	for gene := range d.Genes {
+		moments := stats.Describe(d.Row(gene))
+		if floats.AddConst(-moments.Mean, d.Row(gene)); o.Scale == "row" {
+			floats.Scale(1/math.Sqrt(moments.Variance), d.Row(gene))
+		}
+	}
+	if o.Scale == "row" {
+		heatmap.Legend, heatmap.Min, heatmap.Max = "z-score", -zScoreLimit, zScoreLimit
+	}
+	return heatmap
+}
+
+// link clusters the rows of x, which are items such as "gene".
+func (o HeatmapOptions) link(ctx context.Context, x linalg.Matrix[float64], item string) (cluster.Tree, error) {
+	err := limits.RequireFor("clustering", x.Rows, item, func(n float64) float64 { return 4 * n * n })
+	if err != nil {
+		return cluster.Tree{}, err
+	}
+	var distances linalg.Triangle[float64]
+	if o.Distance == "correlation" {
+		distances, err = correlation.Matrix(ctx, "Correlating "+item+"s", x, correlation.Pearson)
+		floats.Scale(-1, distances.Data)
+		floats.AddConst(1, distances.Data)
+	} else {
+		distances, err = cluster.Euclidean(ctx, x)
+	}
+	if err != nil {
+		return cluster.Tree{}, err
+	}
+	if floats.HasNaN(distances.Data) {
+		return cluster.Tree{}, fmt.Errorf("some %ss share too few values to have a %s distance; run %%impute, draw more genes, or change --cluster", item, o.Distance)
+	}
+	return cluster.Link(ctx, distances, cluster.Linkage(o.Linkage))
+}
+
+// Kind names the type for users.
+func (*Heatmap) Kind() string { return "heatmap" }
+
+// Summary gives the size.
+func (h *Heatmap) Summary() string {
+	return fmt.Sprintf("heatmap of %s by %s", display.Count(h.Genes.Len(), "gene"), display.Count(h.Samples.Len(), "sample"))
+}
+
+// IDs returns the genes in the order drawn.
+func (h *Heatmap) IDs() ([]string, error) { return h.Genes.IDs() }
+
+// Parts gives the genes and the samples in the order drawn.
+func (h *Heatmap) Parts() []magic.Part {
+	return []magic.Part{magic.PartOf("genes", h.Genes), magic.PartOf("samples", h.Samples)}
+}
+
+// Pictures gives the heatmap, and the samples' tree if there is one.
+func (h *Heatmap) Pictures() []display.Picture {
+	picture := func(name, summary string, c chart.Chart) display.Picture {
+		return display.Picture{Name: name, Summary: summary, Draw: func(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+			return c.Draw(options)
+		}}
+	}
+	pictures := []display.Picture{picture("heatmap", "genes by samples", h.chart)}
+	if len(h.chart.ColumnTree) > 0 {
+		pictures = append(pictures, picture("tree", "the samples' dendrogram", chart.Dendrogram{Merges: h.chart.ColumnTree, Leaves: h.chart.Columns, Bands: h.chart.ColumnBars}))
+	}
+	return pictures
+}
+
+type heatmapCommand struct {
+	Data  *bio.Dataset `arg:"X" help:"a dataset on a log scale"`
+	Genes bio.Genes    `option:"genes" kind:"genes" help:"draw these genes"`
+	Top   *int         `option:"top" min:"1" help:"how many genes: the first of --genes (all if left out), or the most variable (50)"`
+	HeatmapOptions
+	Look
+}
+
+func (c *heatmapCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	top := 0
+	if c.Top != nil {
+		top = *c.Top
+	} else if c.Genes == nil {
+		top = usualHeatmapGenes
+	}
+	d, err := chooseGenes(call, c.Data, c.Genes, top)
+	if err != nil {
+		return nil, err
+	}
+	if by := d.GroupColumn(); len(c.Color) == 0 && by != "" {
+		c.Color = []string{by}
+	}
+	h, err := NewHeatmap(ctx, d, c.HeatmapOptions, c.options())
+	if err != nil {
+		return nil, err
+	}
+	if h.Dropped > 0 {
+		call.Notef("Left out %s: constant, or missing in half of the samples or more.", display.Count(h.Dropped, "gene"))
+	}
+	call.Methodf("A heatmap shows %s%s.", display.Count(h.Genes.Len(), "gene"), map[string]string{"row": " as z-scores", "centre": ", each centred"}[c.Scale])
+	if what := map[string]string{"both": "Genes and samples", "genes": "Genes", "samples": "Samples"}[c.Cluster]; what != "" {
+		call.Methodf("%s were clustered by %s linkage on %s.", what, strings.Replace(c.Linkage, "ward", "Ward's", 1),
+			map[string]string{"euclidean": "Euclidean distance", "correlation": "one minus Pearson's correlation"}[c.Distance])
+	}
+	return h, nil
+}

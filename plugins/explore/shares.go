@@ -1,0 +1,95 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/plugins/internal/stats"
+)
+
+// mostSlices is how many slices a pie has unless --top says otherwise; the rest are pooled.
+const mostSlices = 10
+
+// amounts returns a bar for each row or, if there is no column of numbers to show,
+// for each value of a column, most frequent first.
+func (r request) amounts() (chart.Bars, error) {
+	if len(r.Items) > 0 {
+		rows, err := r.Rows(r.Items)
+		if err != nil {
+			return chart.Bars{}, err
+		}
+		r.Table = r.Take(rows)
+	}
+	by := cmp.Or(r.Label, r.X)
+	if len(r.Y) == 0 && len(r.spare(true)) == 0 {
+		return r.counts(by), nil
+	}
+	if names, _ := r.groups(r.X); len(r.Y) == 0 && r.X != "" && len(names) < r.Len() {
+		return r.counts(r.X), nil
+	}
+	if by == "" && r.Has("name") {
+		by = "name"
+	}
+	by = cmp.Or(by, append(r.spare(false), r.Names()[0])[0])
+	r.X = by
+	series, err := r.measures(1)
+	if err != nil {
+		return chart.Bars{}, err
+	}
+	shading, err := r.Shading(r.Color)
+	if len(series) > 1 {
+		shading = chart.Shading{}
+	}
+	return chart.Bars{Categories: r.column(by).Texts(), Series: series, Value: axisOf(series), Shading: shading}, err
+}
+
+// counts counts the rows by a column: the given one, or else the first whose values repeat.
+func (r request) counts(by string) chart.Bars {
+	for _, name := range r.Names() {
+		if levels, _ := r.groups(name); by == "" && len(levels) > 1 && len(levels) < r.Len() {
+			by = name
+		}
+	}
+	names, groups := r.groups(by)
+	counts := display.Map(groups, func(rows []int) float64 { return float64(len(rows)) })
+	order := stats.OrderDescending(counts)
+	return chart.Bars{
+		Categories: display.Map(order, func(i int) string { return cmp.Or(names[i], "all") }), CategoryLabel: by,
+		Series: []chart.Values{{Values: gather(counts, order)}}, Value: chart.Axis{Label: "Count"},
+	}
+}
+
+func (r request) bar() (chart.Chart, error) {
+	bars, err := r.amounts()
+	if all, most := len(bars.Categories), cmp.Or(r.Top, max(mostBars, len(r.Items))); all > most {
+		bars.Categories, bars.Note = bars.Categories[:most], fmt.Sprintf("The first %d of %s.", most, display.Thousands(all))
+		for i := range bars.Series {
+			bars.Series[i].Values = bars.Series[i].Values[:most]
+		}
+		bars.Shading.Groups = bars.Shading.Groups[:min(most, len(bars.Shading.Groups))]
+		bars.Shading.Values = bars.Shading.Values[:min(most, len(bars.Shading.Values))]
+		bars.Shading.Order = nil
+	}
+	bars.Horizontal = len(bars.Categories) == 1 || slices.ContainsFunc(bars.Categories, func(name string) bool { return len(name) > 12 })
+	return bars, err
+}
+
+func (r request) pie() (chart.Chart, error) {
+	bars, err := r.amounts()
+	if err != nil {
+		return nil, err
+	}
+	pie := chart.Pie{Names: bars.Categories, Values: bars.Series[0].Values}
+	if most := cmp.Or(r.Top, mostSlices); len(pie.Names) > most+1 && !slices.ContainsFunc(pie.Values, func(x float64) bool { return x < 0 }) {
+		order := stats.OrderDescending(pie.Values)
+		rest := floats.Sum(stats.AppendPresent(nil, gather(pie.Values, order[most:])))
+		pie.Names = append(display.Map(order[:most], func(i int) string { return pie.Names[i] }), display.Count(len(order)-most, "other"))
+		pie.Values = append(gather(pie.Values, order[:most]), rest)
+	}
+	return pie, nil
+}

@@ -1,0 +1,290 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"genebook/display"
+	"genebook/display/chart"
+	"genebook/kernel/magic"
+)
+
+// mostBars is how many rows a bar chart shows unless --top says otherwise.
+const mostBars = 30
+
+// request is a table with the wishes for its picture.
+type request struct {
+	*display.Table
+	display.PlotOptions
+}
+
+// tablePictures returns the general pictures of a value's table, if it has one.
+func tablePictures(value magic.Value) []display.Picture {
+	tabular, ok := value.(display.Tabular)
+	if !ok {
+		return nil
+	}
+	picture := func(name, summary string, build func(request) (chart.Chart, error)) display.Picture {
+		return display.Picture{Name: name, Summary: summary, Draw: func(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+			r := request{tabular.Table(), options}
+			if r.Len() == 0 {
+				return nil, fmt.Errorf("the %s is empty, so there is nothing to draw", value.Kind())
+			}
+			for _, name := range append([]string{r.X, r.Color, r.Size, r.Label}, r.Y...) {
+				if _, err := r.Column(name); name != "" && err != nil {
+					return nil, err
+				}
+			}
+			built, err := build(r)
+			if err != nil {
+				return nil, err
+			}
+			return built.Draw(options)
+		}}
+	}
+	return []display.Picture{
+		picture("auto", "whichever suits the columns", request.auto),
+		picture("scatter", "--y against --x", request.scatter),
+		picture("line", "--y along --x, or along the rows", request.line),
+		picture("bar", "--y for each row, or how often each value of --x occurs", request.bar),
+		picture("box", "--y in each group of --x, or each column", request.box),
+		picture("histogram", "the distribution of --x", request.histogram),
+		picture("pie", "the shares of --y, or of the values of --x", request.pie),
+	}
+}
+
+// column returns a column that is known to be there.
+func (r request) column(name string) display.Column {
+	column, _ := r.Column(name)
+	return column
+}
+
+// spare returns the columns of numbers, or of text, that no option names.
+func (r request) spare(numeric bool) []string {
+	named := append([]string{r.X, r.Color, r.Size, r.Label}, r.Y...)
+	return slices.DeleteFunc(r.Names(), func(name string) bool { return r.column(name).Numeric() != numeric || slices.Contains(named, name) })
+}
+
+// measures returns the columns of --y, or else up to that many of the spare ones.
+func (r request) measures(most int) ([]chart.Values, error) {
+	names := r.Y
+	if spare := r.spare(true); len(names) == 0 {
+		names = spare[:min(most, len(spare))]
+	}
+	if len(names) == 0 {
+		return nil, errors.New("the table has too few columns of numbers for this picture; try bar")
+	}
+	lists := make([]chart.Values, len(names))
+	for i, name := range names {
+		values, err := r.Numbers(name)
+		if err != nil {
+			return nil, err
+		}
+		lists[i] = chart.Values{Name: name, Values: values}
+	}
+	return lists, nil
+}
+
+// axisOf labels an axis by its one column; several are named in the legend.
+func axisOf(lists []chart.Values) chart.Axis {
+	if len(lists) > 1 {
+		return chart.Axis{Label: "Value"}
+	}
+	return chart.Axis{Label: lists[0].Name}
+}
+
+// groups returns the rows of each value of a column; with no column, all rows as one group.
+func (r request) groups(name string) (names []string, rows [][]int) {
+	if name == "" {
+		return []string{""}, [][]int{display.Sequence(r.Len())}
+	}
+	column, index := r.column(name), map[string]int{}
+	order := display.Sequence(r.Len())
+	if column.Numeric() {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(column.Number(a), column.Number(b)) })
+	}
+	for _, row := range order {
+		level := cmp.Or(column.Text(row), display.Missing)
+		if _, seen := index[level]; !seen {
+			index[level], names, rows = len(names), append(names, level), append(rows, nil)
+		}
+		rows[index[level]] = append(rows[index[level]], row)
+	}
+	return names, rows
+}
+
+// colorGroups is groups for --color, where each group needs a colour of its own.
+func (r request) colorGroups() ([]string, [][]int, error) {
+	const most = 40
+	names, rows := r.groups(r.Color)
+	if len(names) > most {
+		return nil, nil, fmt.Errorf("column %q has %s, and this picture can colour at most %d groups", r.Color, display.Count(len(names), "value"), most)
+	}
+	return names, rows, nil
+}
+
+func gather(values []float64, rows []int) []float64 {
+	return display.Map(rows, func(row int) float64 { return values[row] })
+}
+
+func (r request) auto() (chart.Chart, error) {
+	numbers, named := len(r.spare(true)), r.X != "" && r.column(r.X).Numeric()
+	switch {
+	case named && len(r.Y) > 0:
+		return r.scatter()
+	case named:
+		return r.histogram()
+	case r.X != "" && len(r.Y) > 0:
+		if names, _ := r.groups(r.X); len(names) < r.Len() {
+			return r.box()
+		}
+		return r.bar()
+	case r.X != "" || numbers+len(r.Y) == 0 || len(r.spare(false)) > 0 && (r.Len() <= mostBars || r.Top > 0):
+		return r.bar()
+	case len(r.Y) == 0 && numbers >= 2:
+		return r.scatter()
+	}
+	return r.histogram()
+}
+
+func (r request) scatter() (chart.Chart, error) {
+	if spare := r.spare(true); r.X == "" && len(spare) > 0 {
+		r.X = spare[0]
+	}
+	ys, err := r.measures(1)
+	if err != nil {
+		return nil, err
+	}
+	xy := chart.XY{Y: axisOf(ys)}
+	var series chart.Series
+	var errs [3]error
+	xy.X, series.X = r.positions()
+	series.Shading, errs[0] = r.Shading(r.Color)
+	series.Sizing, errs[1] = r.Sizing(r.Size)
+	series.Labels, errs[2] = r.Labels(r.PlotOptions)
+	if len(ys) > 1 && r.Color+r.Size != "" {
+		return nil, errors.New("several columns of --y take a colour each; give one to use --color or --size")
+	}
+	for _, y := range ys {
+		if series.Y = y.Values; len(ys) > 1 {
+			series.Name = y.Name
+		}
+		xy.Series = append(xy.Series, series)
+	}
+	return xy, cmp.Or(errs[:]...)
+}
+
+// positions returns each row's place along --x: its number, its word's slot, or the row's own number.
+func (r request) positions() (chart.Axis, []float64) {
+	if r.X == "" {
+		return chart.Axis{Label: "Row"}, display.Map(display.Sequence(r.Len()), func(row int) float64 { return float64(row + 1) })
+	}
+	if column := r.column(r.X); column.Numeric() {
+		return chart.Axis{Label: r.X}, column.Numbers()
+	}
+	names, rows := r.groups(r.X)
+	positions := make([]float64, r.Len())
+	for slot := range rows {
+		for _, row := range rows[slot] {
+			positions[row] = float64(slot)
+		}
+	}
+	return chart.Axis{Label: r.X, Names: names}, positions
+}
+
+func (r request) line() (chart.Chart, error) {
+	if r.Y = slices.Concat(r.Y, r.Items); r.X == "" && r.Columns()[0].Numeric() && len(r.spare(true))+len(r.Y) > 1 && !slices.Contains(r.Y, r.Names()[0]) {
+		r.X = r.Names()[0]
+	}
+	ys, err := r.measures(1)
+	names, groups, groupErr := r.colorGroups()
+	if err = cmp.Or(err, groupErr); err != nil {
+		return nil, err
+	}
+	axis, x := r.positions()
+	xy := chart.XY{X: axis, Y: axisOf(ys), Legend: r.Color}
+	for group, rows := range groups {
+		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
+		for _, y := range ys {
+			series := chart.Series{Name: names[group], Mark: chart.Line, X: gather(x, rows), Y: gather(y.Values, rows)}
+			if len(ys) > 1 {
+				series.Name = strings.TrimSpace(series.Name + " " + y.Name)
+			}
+			if len(rows) <= 50 {
+				series.Mark = chart.LinePoints
+			}
+			xy.Series = append(xy.Series, series)
+		}
+	}
+	return xy, nil
+}
+
+func (r request) histogram() (chart.Chart, error) {
+	if r.Y = slices.Concat(r.Y, r.Items); r.X != "" {
+		r.Y = slices.Concat([]string{r.X}, r.Y)
+	}
+	lists, err := r.measures(1)
+	names, groups, groupErr := r.colorGroups()
+	if err = cmp.Or(err, groupErr); err != nil {
+		return nil, err
+	}
+	histogram := chart.Histogram{X: axisOf(lists)}
+	for group, rows := range groups {
+		for _, list := range lists {
+			name := names[group]
+			if len(lists) > 1 {
+				name = strings.TrimSpace(name + " " + list.Name)
+			}
+			histogram.Series = append(histogram.Series, chart.Values{Name: name, Values: gather(list.Values, rows)})
+		}
+	}
+	return histogram, nil
+}
+
+func (r request) box() (chart.Chart, error) {
+	r.Y = slices.Concat(r.Y, r.Items)
+	if r.X == "" && len(r.Y) == 1 {
+		r.X, r.Color = r.Color, ""
+	}
+	most := len(r.Names())
+	if r.X != "" {
+		most = 1
+	}
+	lists, err := r.measures(most)
+	shades, shaded, groupErr := r.colorGroups()
+	if err = cmp.Or(err, groupErr); err != nil {
+		return nil, err
+	}
+	shadeOf := make([]int, r.Len())
+	for shade, rows := range shaded {
+		for _, row := range rows {
+			shadeOf[row] = shade
+		}
+	}
+	names, groups := r.groups(r.X)
+	boxes := chart.Boxes{CategoryLabel: r.X, Value: axisOf(lists), Points: r.Len()*len(lists) <= 600, Shading: chart.Shading{Title: r.Color}}
+	for group, rows := range groups {
+		for _, list := range lists {
+			name, parts := names[group], make([][]float64, len(shades))
+			if len(lists) > 1 || r.X == "" {
+				name = strings.TrimSpace(name + " " + list.Name)
+			}
+			for _, row := range rows {
+				parts[shadeOf[row]] = append(parts[shadeOf[row]], list.Values[row])
+			}
+			for shade, part := range parts {
+				if len(part) == 0 {
+					continue
+				}
+				if boxes.Boxes = append(boxes.Boxes, chart.Values{Name: name, Values: part}); r.Color != "" {
+					boxes.Shading.Groups = append(boxes.Shading.Groups, shades[shade])
+				}
+			}
+		}
+	}
+	return boxes, nil
+}
