@@ -40,6 +40,11 @@ func referenceOf(v reflect.Value) reference {
 
 func flat(t reflect.Type) bool { return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String }
 
+// trivial reports whether v is a slice that is quicker to go through again than to remember.
+func trivial(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Len() < 256 && flat(v.Type().Elem())
+}
+
 // deepCopy returns an addressable copy that shares nothing changeable with v, other than
 // functions and channels. Unexported fields are copied too, since methods hand them out.
 func deepCopy(v reflect.Value) reflect.Value { return copier{}.copy(v) }
@@ -72,7 +77,11 @@ func (c copier) detach(v reflect.Value) {
 		if v.IsNil() || v.Kind() == reflect.Pointer && shared(v.Type().Elem()) {
 			return
 		}
-		if copied, ok := c[referenceOf(v)]; ok {
+		if trivial(v) {
+			copied := reflect.MakeSlice(v.Type(), v.Len(), v.Len())
+			reflect.Copy(copied, v)
+			v.Set(copied)
+		} else if copied, ok := c[referenceOf(v)]; ok {
 			v.Set(copied)
 		} else {
 			v.Set(c.copyTarget(v))
@@ -161,16 +170,21 @@ func (w walker) bytes(address unsafe.Pointer, size uintptr) uint64 {
 }
 
 func (w walker) hash(v reflect.Value) (sum uint64) {
-	if v.CanAddr() {
-		v = unlocked(v)
-	} else {
+	switch {
+	case v.Kind() == reflect.String:
+		return maphash.String(w.seed, v.String())
+	case v.CanInt():
+		return uint64(v.Int())
+	case trivial(v):
+		return w.hashTarget(v)
+	case !v.CanAddr():
 		addressable := reflect.New(v.Type()).Elem()
 		addressable.Set(v)
 		v = addressable
+	case !v.CanInterface():
+		v = unlocked(v)
 	}
 	switch kind := v.Kind(); {
-	case kind == reflect.String:
-		return maphash.String(w.seed, v.String())
 	case kind == reflect.Struct && !sealed(v.Type()):
 		for i := range v.NumField() {
 			sum = w.join(sum, w.hash(v.Field(i)))

@@ -25,6 +25,7 @@ type engine struct {
 	session     *magic.Session
 	threads     *supervisor
 	conversions []Conversion
+	displays    []Conversion
 	packages    []Package
 	context     *ixgo.Context
 	loader      *loader
@@ -43,7 +44,8 @@ type engine struct {
 
 func newEngine(options Options, session *magic.Session, threads *supervisor) *engine {
 	e := &engine{
-		session: session, threads: threads, conversions: options.Conversions,
+		session: session, threads: threads,
+		conversions: append(scalarConversions(), options.Conversions...), displays: options.Displays,
 		scope:   &scope{map[string]string{}, map[string]*declaration{}, map[string]*variable{}, map[string]pin{}},
 		retired: map[reflect.Type]bool{}, aliases: map[string]types.Type{}, packageAliases: map[string]string{},
 	}
@@ -83,12 +85,18 @@ func (l *loader) Installed(path string) (*ixgo.Package, bool) {
 
 // LookupReflect returns the type that an earlier program made for t, if it still holds.
 func (l *loader) LookupReflect(t types.Type) (reflect.Type, bool) {
+	d := l.loading.Load()
+	if d == nil || d.goroutine != ixgo.GoroutineID() {
+		// Running code asks too, at each defer, perhaps while another cell compiles.
+		compiler.Lock()
+		defer compiler.Unlock()
+		return l.TypesLoader.LookupReflect(t)
+	}
 	if reflected, ok := l.TypesLoader.LookupReflect(t); ok {
 		return reflected, true
 	}
 	named, ok := t.(*types.Named)
-	d := l.loading.Load()
-	if !ok || d == nil {
+	if !ok {
 		return nil, false
 	}
 	if s := l.engine.spell(named); !s.local {

@@ -16,7 +16,7 @@ import (
 	"genebook/kernel/magic"
 )
 
-func (p *program) statements(context.Context) error {
+func (p *program) statements() error {
 	_, err := p.interp.RunFunc(entryName)
 	return err
 }
@@ -70,13 +70,16 @@ func (e *engine) settle(p *program, failed bool) changes {
 		}
 	}
 	origins := originsOf(p.touched)
-	c := changes{program: p, inputs: stepsOf(origins)}
+	c, within := changes{program: p, inputs: stepsOf(origins)}, map[*origin]bool{}
+	for _, o := range origins {
+		within[o] = true
+	}
 	for _, name := range slices.Sorted(maps.Keys(e.scope.variables)) {
 		v := e.scope.variables[name]
 		binding, _ := e.session.Lookup(name)
 		switch {
-		case v.incoming != nil || v.spoiled || v.run != p.run && !sameBinding(v.binding, binding):
-		case !slices.Contains(origins, v.origin):
+		case !within[v.origin] || v.incoming != nil || v.spoiled:
+		case v.run != p.run && !sameBinding(v.binding, binding): // a magic has replaced it
 		case failed && !v.own:
 			v.spoiled = true
 		default:
@@ -89,10 +92,10 @@ func (e *engine) settle(p *program, failed bool) changes {
 // publish gives the workspace the variables that changed, each with a new step of history.
 func (e *engine) publish(c changes) error {
 	var invalid error
-	var aliases []*origin
+	aliases := &origin{} // stands for all that could have come to share memory
 	for _, v := range c.touched {
 		if slices.Contains(c.captures, mark+v.name) || holdsReferences(v.storage.Type().Elem()) {
-			aliases = append(aliases, v.origin)
+			aliases.aliases = append(aliases.aliases, v.origin)
 		}
 	}
 	for _, v := range c.suspects {
@@ -100,7 +103,7 @@ func (e *engine) publish(c changes) error {
 		if current.Kind() == reflect.Interface {
 			current = current.Elem()
 		}
-		conversion := e.conversionOf(current)
+		conversion := conversionOf(current, e.conversions)
 		if conversion != nil && v.print.matches(v.storage.Elem()) {
 			continue
 		}
@@ -111,16 +114,21 @@ func (e *engine) publish(c changes) error {
 			if value, err := conversion.apply(current); err == nil {
 				binding.Value, binding.History = value, e.goStep(v.name, c.inputs)
 			} else if invalid = cmp.Or(invalid, fmt.Errorf("%s is %w", v.name, err)); !v.own {
+				compiler.Lock()
 				v.spoiled = true
+				compiler.Unlock()
 				continue
 			}
 		}
 		e.share(v, binding, c, aliases)
+		if recorder, ok := e.threads.watched.Load().Frontend.(magic.StepRecorder); ok && binding.History != nil {
+			recorder.RecordStep(binding.History)
+		}
 	}
 	return invalid
 }
 
-func (e *engine) share(v *variable, binding magic.Binding, c changes, aliases []*origin) {
+func (e *engine) share(v *variable, binding magic.Binding, c changes, aliases *origin) {
 	compiler.Lock()
 	defer compiler.Unlock()
 	v.origin.steps, v.binding = c.inputs, binding
@@ -132,12 +140,8 @@ func (e *engine) share(v *variable, binding magic.Binding, c changes, aliases []
 		e.session.Unbind(v.name)
 	}
 	t := v.storage.Type().Elem()
-	if holdsReferences(t) {
-		for _, alias := range aliases {
-			if !slices.Contains(v.origin.aliases, alias) {
-				v.origin.aliases = append(v.origin.aliases, alias)
-			}
-		}
+	if holdsReferences(t) && len(aliases.aliases) > 1 {
+		v.origin.aliases = append(v.origin.aliases, aliases)
 	}
 	if holdsCode(t) {
 		v.captures = slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.captures, c.captures))))
@@ -173,27 +177,28 @@ func (e *engine) explain(p *program, failure error) error {
 
 // panicked is a panic that no code recovered from.
 type panicked struct {
-	value     any
+	text      string
 	stack     []byte // of the interpreted calls
 	goroutine bool
 }
 
 // asPanic returns what ixgo reports of a panic in our own terms, and any other error as it is.
+// Wording it can run a cell's method, so this is for supervised goroutines.
 func asPanic(err error) error {
 	switch err := err.(type) { //nolint:errorlint // ixgo wraps nothing
 	case ixgo.PanicError:
-		return &panicked{value: err.Value, stack: err.Stack()}
+		return &panicked{text: unmarked(fmt.Sprint(err.Value)), stack: err.Stack()}
 	case ixgo.FatalError:
-		return &panicked{value: err.Value, stack: err.Stack()}
+		return &panicked{text: unmarked(fmt.Sprint(err.Value)), stack: err.Stack()}
 	}
 	return err
 }
 
 func (p *panicked) Error() string {
 	if p.goroutine {
-		return "panic in a goroutine: " + unmarked(fmt.Sprint(p.value))
+		return "panic in a goroutine: " + p.text
 	}
-	return "panic: " + unmarked(fmt.Sprint(p.value))
+	return "panic: " + p.text
 }
 
 // places returns the lines of the stack, the innermost first.

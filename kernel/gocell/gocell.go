@@ -18,26 +18,22 @@ import (
 
 // Options say what cells can use beyond the standard library.
 type Options struct {
-	Packages    []Package
+	Packages []Package
+	// Conversions give the workspace the variables of further types, for magics to take.
 	Conversions []Conversion
+	// Displays show values of further types, in place of Go's formatting.
+	Displays []Conversion
 }
 
-// Conversion lets magics take Go variables of a type that is not a [magic.Value].
+// Conversion makes a [magic.Value] of something that is not one.
 type Conversion struct {
 	from    reflect.Type
 	convert func(reflect.Value) magic.Value
-	shown   bool
 }
 
-// Convert returns the conversion of a T, of which convert gets a copy to keep.
+// Convert returns the conversion of a T, which may be an interface. It gets a copy to keep.
 func Convert[T any](convert func(T) magic.Value) Conversion {
 	return Conversion{from: reflect.TypeFor[T](), convert: func(v reflect.Value) magic.Value { return convert(v.Interface().(T)) }}
-}
-
-// Shown returns the conversion for use also when a cell shows a T, in place of Go's formatting.
-func (c Conversion) Shown() Conversion {
-	c.shown = true
-	return c
 }
 
 // Interpreter is the Go of one session. It does nothing until Go is first needed.
@@ -69,16 +65,16 @@ func (in *Interpreter) Watch(ctx context.Context, cell *magic.Cell) (stop func()
 // Run runs consecutive lines of Go, the first of which is line firstLine of the cell.
 func (in *Interpreter) Run(ctx context.Context, cell *magic.Cell, code string, firstLine int) error {
 	e := in.engine(cell.Session)
-	p, err := e.compile(code, firstLine, nil)
+	p, err := e.compile(ctx, code, firstLine, nil)
 	if err != nil {
 		return err
 	}
-	for _, caution := range p.cautions {
-		if err := cell.Show(ctx, magic.Binding{Value: display.Note{Text: caution, Caution: true}}); err != nil {
-			return err
+	return e.execute(ctx, p, func(context.Context) error {
+		for _, caution := range p.cautions {
+			e.show(display.Note{Text: caution, Caution: true})
 		}
-	}
-	return e.execute(ctx, p, p.statements)
+		return p.statements()
+	})
 }
 
 // Declares reports whether Go code declared the name, and no magic has taken it since.

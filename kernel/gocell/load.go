@@ -1,6 +1,7 @@
 package gocell
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -11,9 +12,12 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/goplus/ixgo"
 	"golang.org/x/tools/go/ssa"
+
+	"genebook/kernel/magic"
 )
 
 // program is a run of Go that has compiled.
@@ -31,7 +35,28 @@ type program struct {
 
 // compile turns code into a program, and makes its declarations and variables the session's.
 // The program also has the variables whose marked names are in extra. An error changes nothing.
-func (e *engine) compile(code string, firstLine int, extra []string) (p *program, err error) {
+func (e *engine) compile(ctx context.Context, code string, firstLine int, extra []string) (*program, error) {
+	var p *program
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		p, err = e.compileAndCommit(ctx, code, firstLine, extra)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return p, err
+	case <-ctx.Done():
+	}
+	select { // it may have passed the point of no return
+	case err := <-done:
+		return p, err
+	case <-time.After(haltGrace):
+		return nil, magic.ErrInterrupted
+	}
+}
+
+func (e *engine) compileAndCommit(ctx context.Context, code string, firstLine int, extra []string) (p *program, err error) {
 	compiler.Lock()
 	defer compiler.Unlock()
 	defer func() {
@@ -51,14 +76,17 @@ func (e *engine) compile(code string, firstLine int, extra []string) (p *program
 	if err != nil {
 		return nil, d.located(err, firstLine+strings.Count(code, "\n"))
 	}
+	for _, v := range p.touched {
+		v.receive()
+	}
+	if ctx.Err() != nil {
+		return nil, magic.ErrInterrupted
+	}
 	e.scope, e.retired = d.scope, d.retired
 	for _, declared := range d.declarations {
 		for _, name := range declared.names {
 			e.session.Unbind(name)
 		}
-	}
-	for _, v := range p.touched {
-		v.receive()
 	}
 	e.latest.Store(p)
 	return p, nil
@@ -66,7 +94,7 @@ func (e *engine) compile(code string, firstLine int, extra []string) (p *program
 
 func (d *draft) load() (*program, error) {
 	reached := d.scope.reach(d.uses, d.markedVariable)
-	s := d.assemble(reached, func(declared *declaration) string { return declared.runnable })
+	s := d.assemble(reached, true)
 	s.addBody(d.body, d.start)
 	helpers := prelude
 	if text := s.rest.String(); strings.Contains(text, helper+"receive") || strings.Contains(text, helper+"each") {

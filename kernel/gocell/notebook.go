@@ -82,7 +82,7 @@ func (e *engine) showResults(results ...any) {
 	var words []string
 	for _, result := range results {
 		v := reflect.ValueOf(result)
-		if conversion := e.conversionOf(v); conversion != nil && conversion.shown {
+		if conversion := conversionOf(v, e.displays); conversion != nil {
 			value, err := conversion.apply(v)
 			if err != nil {
 				e.threads.fail(fmt.Errorf("this is %w", err))
@@ -133,7 +133,7 @@ func (in *Interpreter) Invoke(ctx context.Context, command string, runner magic.
 	if !ours {
 		return runner.Run(ctx, call)
 	}
-	p, err := e.compile("", 1, captures.([]string))
+	p, err := e.compile(ctx, "", 1, captures.([]string))
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func (in *Interpreter) Invoke(ctx context.Context, command string, runner magic.
 		var value magic.Value
 		if value, refusal = runner.Run(ctx, call); refusal != nil {
 			refusal = errors.New(refusal.Error()) // while its methods are still supervised
-		} else if conversion := e.conversionOf(reflect.ValueOf(value)); conversion != nil {
+		} else if conversion := conversionOf(reflect.ValueOf(value), nil); conversion != nil {
 			if result, refusal = conversion.apply(reflect.ValueOf(value)); refusal != nil {
 				refusal = fmt.Errorf("its result is %w", refusal)
 			}

@@ -3,6 +3,7 @@ package gocell
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 )
@@ -43,16 +44,13 @@ func (e *engine) helpers() map[string]any {
 // start calls f in a new goroutine of the job, and then done, however it ends.
 func (e *engine) start(j *job, f, done func()) {
 	e.threads.spawn(j, func() error {
-		defer done()
-		_, err := e.latest.Load().interp.RunFunc(helper+"call", f)
-		if err = asPanic(err); err != nil {
-			if crash, ok := errors.AsType[*panicked](err); ok {
-				crash.goroutine = true
-			}
-			e.threads.halt(j, err) // before done wakes anyone
+		_, err := e.latest.Load().interp.RunFunc(helper+"call", f) // which finds the lines of a panic
+		err = asPanic(err)
+		if crash, ok := errors.AsType[*panicked](err); ok {
+			crash.goroutine = true
 		}
-		return nil
-	})
+		return err
+	}, done)
 }
 
 // goStatement returns when the new goroutine has evaluated the operands of its call.
@@ -78,7 +76,15 @@ func (e *engine) overrideSync() map[string]any {
 		"(*sync.RWMutex).RUnlock": func(m *sync.RWMutex) { unlock(m.TryLock(), m.Unlock, m.RUnlock) },
 		"(*sync.WaitGroup).Go": func(group *sync.WaitGroup, f func()) {
 			group.Add(1)
-			e.start(e.threads.job(), f, group.Done)
+			j := e.threads.job()
+			e.start(j, f, func() {
+				defer func() {
+					if cause := recover(); cause != nil { // f called Done too
+						e.threads.halt(j, &panicked{text: fmt.Sprint(cause), goroutine: true})
+					}
+				}()
+				group.Done()
+			})
 		},
 		"context.AfterFunc": func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, e.later(f)) },
 	}

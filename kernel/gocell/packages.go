@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/goplus/ixgo"
@@ -109,6 +110,11 @@ func library(options Options) []Package {
 		all = append(all, Package{Path: name, Name: path.Base(strings.TrimSuffix(name, "/v2"))})
 	}
 	return append(append(all, notebookPackage()), options.Packages...)
+}
+
+// importable returns the package's position in the library, or -1.
+func (e *engine) importable(path string) int {
+	return slices.IndexFunc(e.packages, func(p Package) bool { return p.Path == path })
 }
 
 // register tells ixgo, whose list is the process's, of the packages that it does not know yet.

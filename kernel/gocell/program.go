@@ -19,9 +19,10 @@ import (
 // draft is a run of Go on its way to being a program.
 type draft struct {
 	*engine
-	scope   *scope
-	retired map[reflect.Type]bool
-	start   place
+	scope     *scope
+	retired   map[reflect.Type]bool
+	start     place
+	goroutine uint64 // that compiles it
 	parts
 
 	body     string   // the statements, ready to run
@@ -61,8 +62,10 @@ func (d *draft) markedVariable(marked string) *variable {
 	if name, ok := variableName(marked); ok {
 		return d.variable(name)
 	}
-	if i := slices.IndexFunc(d.made, func(m made) bool { return mark+mark+m.name == marked }); i >= 0 {
-		return d.made[i].previous
+	if name, ok := strings.CutPrefix(marked, mark+mark); ok {
+		if i := slices.IndexFunc(d.made, func(m made) bool { return m.name == name }); i >= 0 {
+			return d.made[i].previous
+		}
 	}
 	return nil
 }
@@ -79,15 +82,15 @@ func (s *source) text() (text string, shift int) {
 	return head + s.rest.String(), len(head)
 }
 
-// assemble writes whatever is reached, with each declaration in the form that pick gives.
-func (d *draft) assemble(reached map[string]bool, pick func(*declaration) string) *source {
+// assemble writes whatever is reached: to be run, or else with this run's declarations as written.
+func (d *draft) assemble(reached map[string]bool, runnable bool) *source {
 	s := &source{starts: map[*declaration]int{}}
 	var declarations []*declaration
 	for _, name := range slices.Sorted(maps.Keys(reached)) {
 		if path, ok := d.packageAliases[name]; ok {
 			fmt.Fprintf(&s.imports, "import %s %q\n", name, path)
 		} else if v := d.markedVariable(name); v != nil {
-			fmt.Fprintf(&s.rest, "var %s *%s\n", name, v.typ.text)
+			fmt.Fprintf(&s.rest, "var %s *%s\n", name, v.typ.source(runnable))
 		} else if declared := d.scope.declarations[name]; declared != nil {
 			declarations = append(declarations, declared)
 		}
@@ -98,7 +101,14 @@ func (d *draft) assemble(reached map[string]bool, pick func(*declaration) string
 	for _, declared := range slices.Compact(declarations) {
 		s.rest.WriteString(declared.at.directive())
 		s.starts[declared] = s.rest.Len()
-		s.rest.WriteString(pick(declared) + "\n")
+		switch {
+		case runnable:
+			s.rest.WriteString(declared.runnable + "\n")
+		case declared.at.run == d.start.run:
+			s.rest.WriteString(declared.written + "\n")
+		default:
+			s.rest.WriteString(declared.marked + "\n")
+		}
 	}
 	return s
 }
@@ -130,18 +140,13 @@ func (d *draft) assembleAsWritten(statements string) *source {
 		if path, ok := d.packageMeant(name, members[name], v); ok {
 			fmt.Fprintf(&imports, "import %s %q\n", name, path)
 		} else if v != nil {
-			fmt.Fprintf(&variables, "var %s %s\n", name, v.typ.text)
+			fmt.Fprintf(&variables, "var %s %s\n", name, v.typ.source(false))
 			roots = append(roots, v.typ.uses...)
 		} else {
 			roots = append(roots, name)
 		}
 	}
-	s := d.assemble(d.scope.reach(roots, d.markedVariable), func(declared *declaration) string {
-		if declared.at.run == d.start.run {
-			return declared.written
-		}
-		return declared.marked
-	})
+	s := d.assemble(d.scope.reach(roots, d.markedVariable), false)
 	s.imports.WriteString(imports.String())
 	s.rest.WriteString(variables.String())
 	s.addBody(statements, d.start)

@@ -237,8 +237,7 @@ func (r *rewriter) variableName(name *ast.Ident, object *types.Var) {
 }
 
 func (e *engine) packageAlias(p *types.Package) string {
-	index := slices.IndexFunc(e.packages, func(known Package) bool { return known.Path == p.Path() })
-	alias := packagePart + strconv.Itoa(index) + p.Name()
+	alias := packagePart + strconv.Itoa(e.importable(p.Path())) + p.Name()
 	e.packageAliases[alias] = p.Path()
 	return alias
 }

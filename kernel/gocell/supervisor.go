@@ -63,8 +63,14 @@ func (s *supervisor) watch(ctx context.Context, cell *magic.Cell) (stop func()) 
 	w := &watched{cell, newJob(ctx)}
 	s.watched.Store(w)
 	s.update(func() {})
-	cancel := context.AfterFunc(ctx, func() { s.halt(w.job, magic.ErrInterrupted) })
-	return func() { cancel() }
+	halted := make(chan struct{})
+	cancel := context.AfterFunc(ctx, func() { s.halt(w.job, magic.ErrInterrupted); close(halted) })
+	return func() {
+		if !cancel() {
+			<-halted // or it could strike the next cell
+			s.update(func() { s.watched.Store(&watched{cell, newJob(ctx)}) })
+		}
+	}
 }
 
 // update makes a change, and then sets the alarm to match.
@@ -87,8 +93,12 @@ func (s *supervisor) halt(j *job, cause error) {
 			return
 		}
 		j.cancel(cause)
-		if unseen = s.current == nil && j != s.watched.Load().job; s.current != nil {
-			s.current.cancel(cause)
+		switch {
+		case j == s.watched.Load().job:
+		case s.current == nil:
+			unseen = true
+		default:
+			s.current.cancel(fmt.Errorf("%w, in code that an earlier cell started", cause))
 		}
 		if errors.Is(cause, magic.ErrInterrupted) {
 			for other := range s.jobs {
@@ -153,8 +163,9 @@ func (s *supervisor) enter(call *ixgo.FuncInfo) {
 	}
 }
 
-// spawn does work in a new goroutine of the job, which a failure halts.
-func (s *supervisor) spawn(j *job, work func() error) {
+// spawn does work in a new goroutine of the job. However it ends, done is called; but a failure
+// halts the job first, so that whoever done wakes does not carry on.
+func (s *supervisor) spawn(j *job, work func() error, done func()) {
 	s.update(func() {
 		if s.jobs == nil {
 			s.jobs = map[*job]int{}
@@ -172,6 +183,7 @@ func (s *supervisor) spawn(j *job, work func() error) {
 				}
 				s.halt(j, asPanic(failure))
 			}
+			done()
 			s.update(func() {
 				s.threads.Delete(id)
 				if s.jobs[j]--; s.jobs[j] == 0 {
@@ -194,10 +206,7 @@ func (s *supervisor) run(ctx context.Context, work func(context.Context) error) 
 	j, done := newJob(ctx), make(chan struct{})
 	s.update(func() { s.current = j })
 	defer s.update(func() { s.current = nil })
-	s.spawn(j, func() error {
-		defer close(done)
-		return asPanic(work(j.ctx))
-	})
+	s.spawn(j, func() error { return asPanic(work(j.ctx)) }, func() { close(done) })
 	poll := time.NewTicker(deadlockPoll)
 	defer poll.Stop()
 	for entries, running := s.entries.Load(), true; running; {

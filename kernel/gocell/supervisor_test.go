@@ -83,6 +83,7 @@ func TestFailuresLeaveTheWorkspaceWhole(t *testing.T) {
 		{"func tidy() { defer fmt.Sprint(); tidy() }\ngo tidy()\ntime.Sleep(time.Hour)", "stack overflow"},
 		{"type loop int\nfunc (l loop) String() string { return fmt.Sprint(l) }\nfmt.Println(loop(1))", "stack overflow"},
 		{"func deep(n int) { defer fmt.Sprint(); if n == 0 { panic(\"bottom\") }; deep(n - 1) }\ndeep(200)", "panic: bottom"},
+		{`var group sync.WaitGroup; group.Go(group.Done); time.Sleep(time.Hour)`, "negative WaitGroup counter"},
 		{`os.Exit(3)`, "os.Exit(3)"},
 		{`func() { defer func() { recover() }(); os.Exit(0) }(); kept["a"] = 0`, "os.Exit(0)"},
 		{`go log.Fatal("gone"); time.Sleep(time.Hour)`, "os.Exit(1)"},
@@ -100,6 +101,25 @@ func TestFailuresLeaveTheWorkspaceWhole(t *testing.T) {
 	// No goroutine of the deadlocked cells is left to take the value.
 	expect(t, s, `go func() { c <- 7 }(); <-c`, "7")
 	s.Run(`runtime.Goexit()`)
+	checkWhole()
+}
+
+func TestGoroutinesOutliveTheirCell(t *testing.T) {
+	s, checkWhole := furnished(t)
+	s.Run(`var mu sync.Mutex
+stop := make(chan bool)
+go func() {
+	for {
+		select {
+		case <-stop:
+			panic("stopped")
+		default:
+			func() { mu.Lock(); defer mu.Unlock() }()
+		}
+	}
+}()`)
+	s.Run(`json.Valid(nil); regexp.QuoteMeta(""); csv.NewReader(nil); gzip.NewWriter(nil)`)
+	s.Fail(`stop <- true; time.Sleep(time.Hour)`, "panic in a goroutine: stopped, in code that an earlier cell started")
 	checkWhole()
 }
 

@@ -10,12 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goplus/ixgo"
+
 	"genebook/display/suggest"
 )
 
 // newDraft starts on a run. After an error the draft still has all that could be read.
 func (e *engine) newDraft(code string, start place) (*draft, error) {
-	d := &draft{engine: e, scope: e.scope.clone(), start: start}
+	d := &draft{engine: e, scope: e.scope.clone(), start: start, goroutine: ixgo.GoroutineID()}
 	for _, name := range e.session.Names() {
 		d.scope.undeclare(name) // a magic has taken the name since
 	}
@@ -39,7 +41,7 @@ func (e *engine) newDraft(code string, start place) (*draft, error) {
 }
 
 func (d *draft) addImport(spec importSpec) error {
-	i := slices.IndexFunc(d.packages, func(p Package) bool { return p.Path == spec.path })
+	i := d.importable(spec.path)
 	switch {
 	case i < 0:
 		var paths []string

@@ -17,6 +17,14 @@ type spelling struct {
 	local bool
 }
 
+// source returns the text for a program that will run, or for one that is only checked.
+func (s spelling) source(runnable bool) string {
+	if runnable {
+		return s.text
+	}
+	return strings.ReplaceAll(s.text, exportedPart, "")
+}
+
 // spell writes a type so that a later program can declare it. A type that owes nothing to the
 // cells gets an alias, which works even if it is unexported or its package has no bindings.
 func (e *engine) spell(t types.Type) spelling {
@@ -73,17 +81,21 @@ func (e *engine) spellParts(s *spelling, t types.Type) string {
 		return "func" + e.spellSignature(s, t)
 	case *types.Struct:
 		for i := range t.NumFields() {
-			field := e.spellInto(s, t.Field(i).Type()) + " " + strconv.Quote(t.Tag(i))
-			if !t.Field(i).Embedded() {
-				field = t.Field(i).Name() + " " + field
-			}
-			list = append(list, field)
+			list = append(list, e.spellField(s, t.Field(i))+" "+strconv.Quote(t.Tag(i)))
 		}
 		return "struct{" + strings.Join(list, ";") + "}"
 	case *types.Interface:
 		for method := range t.Methods() {
-			list = append(list, method.Name()+e.spellSignature(s, method.Signature()))
+			name := method.Name()
+			if ownObject(method) && !method.Exported() {
+				name = exportedPart + name
+			}
+			if strings.HasPrefix(name, exportedPart) {
+				s.uses = append(s.uses, name) // no alias will do for both forms of the name
+			}
+			list = append(list, name+e.spellSignature(s, method.Signature()))
 		}
+		slices.Sort(list)
 		return "interface{" + strings.Join(list, ";") + "}"
 	case *types.Named:
 		return e.spellNamed(s, t)
@@ -91,6 +103,23 @@ func (e *engine) spellParts(s *spelling, t types.Type) string {
 		s.local = true
 	}
 	return ""
+}
+
+// spellField gives an embedded type its real name where it can, since that names the field too.
+func (e *engine) spellField(s *spelling, field *types.Var) string {
+	if !field.Embedded() {
+		return field.Name() + " " + e.spellInto(s, field.Type())
+	}
+	t, star := field.Type(), ""
+	if pointer, ok := t.(*types.Pointer); ok {
+		t, star = pointer.Elem(), "*"
+	}
+	if named, ok := t.(*types.Named); ok && field.Exported() && named.TypeArgs() == nil && e.importable(named.Obj().Pkg().Path()) >= 0 {
+		alias := e.packageAlias(named.Obj().Pkg())
+		s.uses = append(s.uses, alias)
+		return star + alias + "." + field.Name()
+	}
+	return e.spellInto(s, field.Type())
 }
 
 func (e *engine) spellSignature(s *spelling, signature *types.Signature) string {

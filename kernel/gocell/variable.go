@@ -3,7 +3,6 @@ package gocell
 import (
 	"fmt"
 	"reflect"
-	"slices"
 
 	"genebook/kernel/magic"
 )
@@ -150,23 +149,27 @@ func (v *variable) receive() {
 }
 
 // conversionOf returns the way to make a value of v, or nil if there is none.
-func (e *engine) conversionOf(v reflect.Value) *Conversion {
+func conversionOf(v reflect.Value, among []Conversion) *Conversion {
 	if !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil
 	}
-	if v.Type().Implements(reflect.TypeFor[magic.Value]()) {
-		return &Conversion{convert: func(v reflect.Value) magic.Value { return v.Interface().(magic.Value) }, shown: true}
-	}
-	conversions := append([]Conversion{
-		Convert(func(s string) magic.Value { return magic.Text(s) }),
-		Convert(func(i int) magic.Value { return magic.Int(i) }),
-		Convert(func(f float64) magic.Value { return magic.Float(f) }),
-		Convert(func(b bool) magic.Value { return magic.Bool(b) }),
-	}, e.conversions...)
-	if i := slices.IndexFunc(conversions, func(c Conversion) bool { return c.from == v.Type() }); i >= 0 {
-		return &conversions[i]
+	among = append([]Conversion{Convert(func(value magic.Value) magic.Value { return value })}, among...)
+	for _, c := range among {
+		if v.Type() == c.from || c.from.Kind() == reflect.Interface && v.Type().Implements(c.from) {
+			return &c
+		}
 	}
 	return nil
+}
+
+func scalarConversions() []Conversion {
+	return []Conversion{
+		Convert(func(s string) magic.Value { return magic.Text(s) }),
+		Convert(func(b bool) magic.Value { return magic.Bool(b) }),
+		Convert(func(i int) magic.Value { return magic.Int(i) }),
+		Convert(func(i int64) magic.Value { return magic.Int(i) }),
+		Convert(func(f float64) magic.Value { return magic.Float(f) }),
+	}
 }
 
 // apply returns a value that Go can no longer change, if it is consistent.
