@@ -21,7 +21,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "enrich",
 		Topic:   "Gene function",
-		Summary: "Finds the gene sets that hold more of a list's genes than chance would give.",
+		Summary: "Find the gene sets that hold more of a list's genes than chance would give.",
 		Details: "Each set is tested by the hypergeometric distribution, which is Fisher's exact test with one side. " +
 			"The result has a row for each set with a hit: `id name hits size selected universe p fdr genes`. " +
 			"Sets without a hit count as tests too.\n\n" +

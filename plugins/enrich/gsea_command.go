@@ -21,7 +21,7 @@ func gseaDeclaration() magic.Command {
 	return magic.Command{
 		Name:    "gsea",
 		Topic:   "Gene function",
-		Summary: "Finds the gene sets that lie towards either end of a ranking of all genes.",
+		Summary: "Find the gene sets that lie towards either end of a ranking of all genes.",
 		Details: "This is preranked GSEA. Give the whole result of `%deg` or `%meta`, not its hits, or a `.rnk` file of genes and scores. " +
 			"The result has the columns `id name size es nes p fdr genes`; a positive `nes` means high scores, and `genes` is the leading edge.\n\n" +
 			"p-values come from random sets of the same size, drawn until a hundred have scored as high or `--permutations` is reached. " +

@@ -14,7 +14,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "gba",
 		Topic:   "Gene function",
-		Summary: "Tests how well a network's neighbours predict each gene set: guilt by association.",
+		Summary: "Test how well a network's neighbours predict each gene set: guilt by association.",
 		Details: "Each set's members are hidden fold by fold. A gene's vote is its absolute edge weight to the members left, over its degree, " +
 			"and `auc` is the chance that a hidden member outranks a gene outside the set. " +
 			"Beside it stand `degree_auc` and `multifunctionality_auc`, from one ranking that knows nothing of the set: " +

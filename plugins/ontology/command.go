@@ -18,7 +18,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "ontology",
 		Topic:   "Gene function",
-		Summary: "Loads the Gene Ontology with a species' annotations.",
+		Summary: "Load the Gene Ontology with a species' annotations.",
 		Details: "With no arguments it downloads the current go-basic.obo and the human annotations, once; " +
 			"the cached files then stay as they are, and their release and checksum go into the history. " +
 			"`--obo` and `--gaf` read local files, and `--gaf` takes NCBI's gene2go too. " +

@@ -26,7 +26,7 @@ func setsDeclaration() magic.Command {
 	return magic.Command{
 		Name:    "genesets",
 		Topic:   "Gene function",
-		Summary: "Loads gene sets from a GMT file, KEGG, Reactome, an ontology or a table.",
+		Summary: "Load gene sets from a GMT file, KEGG, Reactome, an ontology or a table.",
 		Details: "`kegg` and `reactome` are downloaded once; the cached files then stay as they are, and their date and checksum go into the history. " +
 			"KEGG is free for academic use only, so its files are never put into an export.\n\n" +
 			"SOURCE may also name a value: an ontology, whose terms become sets; other gene sets or modules, to filter them; " +

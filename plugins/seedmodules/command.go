@@ -21,7 +21,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "seedmodules",
 		Topic:   "Gene function",
-		Summary: "Grows modules of co-expressed, functionally similar genes from a network's tightest spots.",
+		Summary: "Grow modules of co-expressed, functionally similar genes from a network's tightest spots.",
 		Details: "Genes whose clustering coefficient reaches `--cct` are seeds, the highest first and ties by id. " +
 			"A gene joins a module if it is adjacent to some member, and its Wang similarity to some member reaches `--sst`. " +
 			"Members cannot be seeds afterwards, but can join other modules. " +
@@ -37,7 +37,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "comparemodules",
 		Topic:   "Gene function",
-		Summary: "Lists the genes, and the pathways, that two conditions' modules share or lack.",
+		Summary: "List the genes, and the pathways, that two conditions' modules share or lack.",
 		Details: "Any modules will do: the result of `%seedmodules` or `%wgcna`, some rows of its table, or gene sets. " +
 			"The column `found` holds `both`, or the one condition's name. A pathway is found if it holds a gene of any module; " +
 			"that is a listing, and `%enrich` is the test.\n\n" +
@@ -48,7 +48,7 @@ func Commands() []magic.Command {
 	}, {
 		Name:    "profile",
 		Topic:   "Gene function",
-		Summary: "Shows the expression of some genes, or of modules' genes, across the samples and by group.",
+		Summary: "Show the expression of some genes, or of modules' genes, across the samples and by group.",
 		Details: "The table holds each gene's mean and standard deviation, in each group of `--by` if that is given. " +
 			"Pictures: `lines`, with a panel for each of the first modules, and `box`.",
 		Example: "x = %example\ngenes = %genes CST3 CFD ZYX\np = %profile x genes --by class\n%plot p",

@@ -15,7 +15,7 @@ func Commands() []magic.Command {
 	return []magic.Command{{
 		Name:    "semsim",
 		Topic:   "Gene function",
-		Summary: "Measures how alike genes, or terms, are in function: Wang's semantic similarity of every pair.",
+		Summary: "Measure how alike genes, or terms, are in function: Wang's semantic similarity of every pair.",
 		Details: "Two terms are alike if they share close ancestors; `is_a` links weigh 0.8 and `part_of` links 0.6, along the best path. " +
 			"Two genes get the best-match average of their direct terms in one aspect. A gene without terms gets missing values, not zeros. " +
 			"Given term ids, such as the result of `%enrich`, it compares the terms.\n\n" +
