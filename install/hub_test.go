@@ -42,8 +42,8 @@ c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:%d"
 c.JupyterHub.authenticator_class = "null"
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = %q
-c.Spawner.args = ["--allow-root", "--LabApp.extension_manager=readonly"]
-c.Spawner.environment.update(GENEBOOK_DATA=%q, JUPYTER_PATH=%q)
+c.Spawner.args += ["--allow-root", "--LabApp.extension_manager=readonly"]
+c.Spawner.environment.update(GENEBOOK_DATA=%q, JUPYTER_PATH=%q, JUPYTER_RUNTIME_DIR=%q)
 c.JupyterHub.services = [{"name": "class", "api_token": %q}]
 c.JupyterHub.load_roles = [{"name": "class", "services": ["class"], "scopes": ["admin:users", "admin:servers", "access:servers"]}]
 `
@@ -64,7 +64,7 @@ func TestAClassRunsTheTourAtOnce(t *testing.T) {
 
 	h := hub{address: fmt.Sprintf("http://127.0.0.1:%d", notebooktest.FreePort(t)), token: uuid.NewString()}
 	write("trial.py", fmt.Sprintf(trialSettings, settings, h.address, notebooktest.FreePort(t), notebooktest.FreePort(t),
-		filepath.Join(j.Prefix, "home", "{username}"), shared, filepath.Join(j.Prefix, "share", "jupyter"), h.token))
+		filepath.Join(j.Prefix, "home", "{username}"), shared, filepath.Join(j.Prefix, "share", "jupyter"), shortFolder(t), h.token))
 	notebooktest.Serve(t, j.Command("jupyterhub", "-f", "trial.py"), h.address+"/hub/health")
 
 	kernels, times := make([]*websocket.Conn, *students), make([]time.Duration, *students)
@@ -103,6 +103,13 @@ func withADownload(t *testing.T) string {
 	notebook := notebooktest.Open(t, *lesson)
 	notebook.Cells = append(notebook.Cells, &ipynb.Cell{Type: ipynb.Code, Source: "simulated = %geo GSE1 --scale log2"})
 	return write("lesson.ipynb", string(must(notebook.Bytes())))
+}
+
+// shortFolder has room for socket files, whose paths may have about 100 bytes.
+func shortFolder(t *testing.T) string {
+	folder := must(os.MkdirTemp("", "hub")) //nolint:usetesting // t.TempDir's path is too long
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	return folder
 }
 
 func together(t *testing.T, student func(i int) error) time.Duration {

@@ -10,6 +10,10 @@ c.PAMAuthenticator.admin_groups = {"instructors"}
 
 c.Spawner.default_url = "/lab"
 
+# Jupyter signs what a kernel publishes but does not hide it: over TCP, any user of the machine
+# could listen to another's outputs. Socket files are open to their owner alone.
+c.Spawner.args = ["--KernelManager.transport=ipc"]
+
 # A class logs in all at once, and each Jupyter server takes a few seconds of a core to start.
 c.Spawner.start_timeout = 300
 c.Spawner.http_timeout = 300

@@ -26,6 +26,10 @@ c.SlurmSpawner.req_prologue = f'export PATH="{environment}/bin:$PATH"'
 c.Spawner.cpu_limit = 2.0
 c.Spawner.mem_limit = "2G"
 
+# Jupyter signs what a kernel publishes but does not hide it: over TCP, any user of the machine
+# could listen to another's outputs. Socket files are open to their owner alone.
+c.Spawner.args = ["--KernelManager.transport=ipc"]
+
 c.Spawner.default_url = "/lab"
 c.Spawner.start_timeout = 600  # the wait in the queue counts
 c.Spawner.http_timeout = 300
