@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -41,6 +42,7 @@ func newBrowser(t *testing.T) browser {
 	ctx, closeTab := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
 	t.Cleanup(closeTab)
 	must(0, chromedp.Do(ctx, chromedp.EmulateViewport(1100, 1000)))
+	must(chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}))
 	ctx, cancel := context.WithTimeout(ctx, 2*notebooktest.Patience)
 	t.Cleanup(cancel)
 	return browser{t: t, ctx: ctx}

@@ -29,6 +29,7 @@ var labSettings = map[string]string{
 c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 c.LabApp.extension_manager = "readonly"
 c.LabApp.expose_app_in_browser = True`,
+	"config/labconfig/page_config.json":                                                        `{"disabledExtensions": {"@jupyter/nbgrader": true}}`,
 	"config/lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"windowingMode": "none"}`,
 	"config/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false", "checkForUpdates": false}`,
 }
@@ -111,6 +112,15 @@ func TestTheTourInJupyterLab(t *testing.T) {
 	b.openNotebook("markup.ipynb")
 	b.runAll()
 	b.checkMarkupIsText(outputArea)
+
+	if *screenshots != "" { // the README's picture
+		must(0, notebooktest.Open(t, "testdata/leukaemia.gb").WriteFile(filepath.Join(filepath.Dir(path), "leukaemia.ipynb")))
+		b.do(chromedp.EmulateViewport(1000, 1000))
+		b.openNotebook("leukaemia.ipynb")
+		b.runAll()
+		b.scrollTo(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")
+		b.photograph("jupyterlab")
+	}
 }
 
 // markupScript shows a gene with markup for a name in a table, a plot and a network.
