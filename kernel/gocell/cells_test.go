@@ -54,6 +54,7 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		"a := 1\nb := (a +\n":                                  "line 2: syntax error",
 		"for range 2 {\n\t%who\n}":                             "line 2: syntax error: expected statement, found '%'; a magic needs",
 		"\nimport \"strngs\"":                                  `line 2: no package "strngs"; did you mean "strings"?`,
+		"a := " + strings.Repeat("[]", 20_000) + "int{}":       "line 1: code may be nested at most 500 deep",
 		`import "net/http"`:                                    "not built into this kernel",
 		"func f() {}\nfunc f() {}":                             "line 2: f is declared twice",
 		"a := 1\nfor range 2 {\n\tpick(a)\n}":                  "line 3: panic: runtime error: index out of range [1] with length 1 (in line 3 of pick)",

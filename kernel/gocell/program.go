@@ -181,18 +181,26 @@ type checked struct {
 	problems []types.Error
 }
 
+// deepestNesting bounds the syntax tree, since the time to compile grows much faster than the depth.
+const deepestNesting = 500
+
 // parse returns as much of the file as it could read, even with an error.
 func (d *draft) parse(s *source) (*checked, error) {
 	c := &checked{source: s, pkg: types.NewPackage(ownPackage, "main")}
 	c.text, c.shift = s.text()
 	file, err := parser.ParseFile(d.context.FileSet, "", c.text, parser.SkipObjectResolution)
 	c.file, c.position = file, d.context.FileSet.File(file.FileStart)
-	for node := range ast.Preorder(file) {
+	err = syntaxError(err)
+	ast.PreorderStack(file, nil, func(node ast.Node, around []ast.Node) bool {
 		if name, ok := node.(*ast.Ident); ok && d.aliases[name.Name] != nil {
 			c.pkg.Scope().Insert(types.NewTypeName(token.NoPos, c.pkg, name.Name, d.aliases[name.Name]))
 		}
-	}
-	return c, syntaxError(err)
+		if len(around) > deepestNesting && err == nil {
+			err = &fault{placeOf(c.position.Position(node.Pos())), fmt.Errorf("code may be nested at most %d deep", deepestNesting)}
+		}
+		return len(around) <= deepestNesting
+	})
+	return c, err
 }
 
 func (d *draft) check(c *checked) {
