@@ -53,7 +53,11 @@ func newCore(n Network, chosen []int) core {
 			c.links = append(c.links, Link{from - 1, to - 1, link.Weight})
 		}
 	}
-	if most := min(mostLinks, max(1500, 8*len(c.nodes))); len(c.links) > most {
+	most := min(mostLinks, max(1500, 8*len(c.nodes)))
+	if n.Weight != "" && 4*len(c.links) > len(c.nodes)*len(c.nodes) { // nearly complete: only the weights give it a shape
+		most = min(most, max(200, 4*len(c.nodes)))
+	}
+	if len(c.links) > most {
 		which := "some of each node's"
 		if n.Weight != "" {
 			which = "each node's strongest"

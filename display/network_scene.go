@@ -11,7 +11,8 @@ import (
 	"genebook/display/layout"
 )
 
-// The pens of links: weak to strong, and then the same for negative weights.
+// strengths is how many widths links have. The pens go from weak to strong, and then again for
+// negative weights.
 const strengths = 3
 
 // scene is a network's core with a place and a look for everything,
@@ -93,11 +94,11 @@ func (s *scene) styleNodes() {
 
 func (s *scene) styleLinks() {
 	weight := s.figure.network.Weight
-	crowding := min(max(16/math.Sqrt(float64(len(s.links))), 0.3), 1)
-	for _, color := range []canvas.Color{"#777777", canvas.Purple} {
+	crowding := min(max(22/math.Sqrt(float64(len(s.links))), 0.3), 1)
+	for _, color := range []canvas.Color{"#777777", canvas.Red} {
 		for strength := range strengths {
 			s.pens = append(s.pens, canvas.Pen{
-				Color: canvas.Faded(color.Solid(), 0.15+0.6*crowding), Width: (0.25 + 0.75*crowding) * (0.55 + 0.45*float64(strength)),
+				Color: canvas.Faded(color.Solid(), 0.15+0.6*crowding), Width: (0.25 + 0.75*crowding) * (0.6 + 0.4*float64(strength)),
 			})
 		}
 	}
@@ -118,7 +119,7 @@ func (s *scene) styleLinks() {
 	if slices.ContainsFunc(s.links, func(link Link) bool { return link.Weight < 0 }) {
 		s.legends = append(s.legends, canvas.Legend{Title: weight, Keys: []canvas.Key{
 			{Label: "positive", Color: canvas.Faded(s.pens[0].Color, 1), Shape: canvas.Stroke},
-			{Label: "negative", Color: canvas.Purple.Solid(), Shape: canvas.Stroke},
+			{Label: "negative", Color: canvas.Red.Solid(), Shape: canvas.Stroke},
 		}})
 	}
 }
@@ -134,7 +135,7 @@ func (s *scene) frame(width, height float64) {
 		foot = 20
 	}
 	s.width, s.height = s.figure.options.PageSize(width+side+2*margin, height+top+foot+2*margin)
-	s.area = canvas.Rect{Left: margin, Top: margin + top, Right: max(s.width-margin-side, 60), Bottom: s.height - margin - foot}
+	s.area = canvas.Rect{Left: margin, Top: margin + top, Right: max(s.width-margin-side-4, 60), Bottom: s.height - margin - foot}
 }
 
 // fit scales the points into an area, and stretches one direction by at most that factor.
@@ -228,5 +229,5 @@ func (s *scene) paint(c *canvas.Canvas) {
 		labels = append(labels, canvas.Label{Dot: s.dots[i], Text: s.figure.labels[s.nodes[i]]})
 	}
 	canvas.Labeller{Area: s.area, Size: 7.5, Dots: s.dots, Reach: 21}.Draw(c, labels)
-	s.legends.Draw(c, canvas.Rect{Left: s.area.Right, Top: s.area.Top, Right: s.width, Bottom: s.area.Bottom})
+	s.legends.Draw(c, canvas.Rect{Left: s.area.Right + 4, Top: s.area.Top, Right: s.width, Bottom: s.area.Bottom})
 }

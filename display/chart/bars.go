@@ -73,6 +73,7 @@ func (c Bars) prepare(options display.PlotOptions) (drawing, error) {
 		d.width, d.height = rowsSize(c.Categories, max(14, 8*float64(lanes)), f.legends.Width())
 	} else {
 		f.x, f.y = categories(cmp.Or(options.XLabel, c.CategoryLabel), c.Categories), grounded(c.Value.with(options.YLabel, options.YLines), ends...)
+		d.width = min(max(150+40*float64(n*lanes), 240), usualWidth-40) + f.legends.Width()
 	}
 	d.paint = func(page *canvas.Canvas, area canvas.Rect) {
 		f := f.draw(page, area)

@@ -77,7 +77,7 @@ func (f frame) verticalTicks(height, width float64) (values []float64, labels na
 		return values, nameColumn(f.y.Names, height/(f.y.high-f.y.low), width*0.45)
 	}
 	var texts []string
-	for _, tick := range f.y.ticks(height / 42) {
+	for _, tick := range f.y.ticks(height / 36) {
 		values, texts = append(values, tick.Value), append(texts, tick.Label)
 	}
 	labels = nameColumn(texts, 10, width)

@@ -37,7 +37,7 @@ func (c Panels) prepare(options display.PlotOptions) (drawing, error) {
 		descriptions[i] = panels[i].description()
 	}
 	d := drawing{kind: display.Count(n, "panel"), title: c.Title, note: c.Note, subject: strings.Join(descriptions, "; ")}
-	d.width, d.height = min(max(usualWidth, 310*float64(columns)), 9.5*canvas.Inch), 90+170*floats.Sum(heights)/slices.Max(heights)
+	d.width, d.height = min(max(usualWidth, 310*float64(columns)), 9.5*canvas.Inch), 70+200*floats.Sum(heights)/slices.Max(heights)
 	if columns > 1 {
 		d.height = 40 + 220*float64(rows)
 	}

@@ -107,10 +107,18 @@ func (g *Graph) Pictures() []display.Picture {
 	}
 }
 
+// onlyWeightsDiffer reports whether every pair has a weighted edge, so that degrees say nothing.
+func (g *Graph) onlyWeightsDiffer() bool {
+	return g.Weight != "" && 2*len(g.Edges) == len(g.Nodes)*(len(g.Nodes)-1)
+}
+
 func (g *Graph) drawNetwork(_ context.Context, options display.PlotOptions) (display.Figure, error) {
 	network := display.Network{
 		Title: g.Name, Nodes: g.NodeTable(), Links: make([]display.Link, len(g.Edges)),
 		Weight: g.Weight, ColorBy: g.ColorBy, SizeBy: cmp.Or(g.SizeBy, "degree"),
+	}
+	if g.onlyWeightsDiffer() {
+		network.SizeBy = cmp.Or(g.SizeBy, "weighted_degree")
 	}
 	for i, edge := range g.Edges {
 		network.Links[i] = display.Link(edge)
@@ -133,7 +141,7 @@ func (g *Graph) drawDegrees(_ context.Context, options display.PlotOptions) (dis
 	degrees, counts := columns[1].Numbers(), make([]float64, len(g.Nodes))
 	histogram := chart.Histogram{Title: g.Name, Series: []chart.Values{{Values: degrees}}, X: chart.Axis{Label: "Degree"}, YLabel: "Nodes"}
 	switch {
-	case g.Weight != "" && int(slices.Min(degrees)) == len(g.Nodes)-1: // complete, so only the weights differ
+	case g.onlyWeightsDiffer():
 		histogram.Series[0].Values, histogram.X.Label = columns[2].Numbers(), "Weighted degree"
 		return histogram.Draw(options)
 	case options.Bins > 0 || slices.Max(degrees) < 100:

@@ -12,12 +12,12 @@ import (
 func Commands() []magic.Command {
 	return []magic.Command{{
 		Name: "plot", Topic: "Core", Summary: "Draw a value.",
-		Details: "Every value has a default picture, and `name?` lists its others. Any table can also be drawn as " +
+		Details: "Every value has a default picture, and Tab completes the names of its others. Any table can also be drawn as " +
 			"`scatter`, `line`, `bar`, `box`, `histogram` or `pie`, from the columns that `--x`, `--y` and `--color` name. " +
 			"A dataset has `quality`, `box`, `density`, `histogram`, `expression` and `profiles`; a network has `network`, " +
 			"`degree` and `heatmap`.\n\nItems name the genes, rows or nodes to draw or to label. " +
 			"The result is a figure, which `%save` writes as SVG, PNG or PDF.",
-		Example: "x = %example\n%plot x\nfigure = %plot x expression CST3 ZYX --color class\n%save figure genes.svg",
+		Example: "x = %example\n%plot x\nfigure = %plot x expression CFD ZYX --color class\n%save figure genes.svg",
 		New:     func() magic.Runner { return &plotCommand{} },
 	}, {
 		Name: "venn", Topic: "Core", Summary: "Draw the overlaps of two to four gene lists.",

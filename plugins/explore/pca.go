@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"genebook/display"
+	"genebook/display/canvas"
 	"genebook/display/chart"
 	"genebook/display/suggest"
 	"genebook/kernel/magic"
@@ -164,7 +165,7 @@ func (p *PCA) drawBiplot(_ context.Context, options display.PlotOptions) (displa
 		return nil, err
 	}
 	genes := p.heaviest(x, y, count)
-	arrows := chart.Series{Mark: chart.Arrows, X: gather(p.Loadings[x], genes), Y: gather(p.Loadings[y], genes), Labels: p.geneNames(genes), Color: chart.Black}
+	arrows := chart.Series{Mark: chart.Arrows, X: gather(p.Loadings[x], genes), Y: gather(p.Loadings[y], genes), Labels: p.geneNames(genes), Color: canvas.Slate}
 	floats.Scale(math.Sqrt(p.Variance[x]), arrows.X)
 	floats.Scale(math.Sqrt(p.Variance[y]), arrows.Y)
 	stretch := 1.5 * math.Sqrt(p.Variance[x]+p.Variance[y]) / math.Hypot(arrows.X[0], arrows.Y[0])

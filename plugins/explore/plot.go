@@ -67,7 +67,11 @@ func Plot(ctx context.Context, value magic.Value, kind string, options display.P
 	if i := slices.Index(names, kind); i >= 0 {
 		return pictures[i].Draw(ctx, options)
 	}
-	return nil, fmt.Errorf("the %s has %w", value.Kind(), suggest.Unknown("picture", kind, bio.Distinct(names)))
+	what := "picture"
+	if _, ok := value.(bio.Genes); ok {
+		what = "gene or picture"
+	}
+	return nil, fmt.Errorf("the %s has %w", value.Kind(), suggest.Unknown(what, kind, bio.Distinct(names)))
 }
 
 // Pictures returns every way to draw a value: its own, and then those of any table.
