@@ -92,6 +92,13 @@ func (c *Call) Use(path string) (Binding, error) {
 	return input, nil
 }
 
+// Inputs returns the values that the command was given or has used so far.
+func (c *Call) Inputs() []Binding {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.inputs)
+}
+
 // Session returns the session, for commands that are about the session itself.
 func (c *Call) Session() *Session { return c.session }
 

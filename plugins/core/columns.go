@@ -69,7 +69,7 @@ func (c *mutateCommand) apply(ctx context.Context, call *magic.Call, table *disp
 		if table, err = table.With(column); err != nil {
 			return nil, err
 		}
-		call.Methodf("%s was computed as %s.", name, strings.TrimSpace(expression))
+		call.Methodf("%s was computed as %s.", name, condition.In(ctx, call).Spelled(expression))
 	}
 	return table, nil
 }

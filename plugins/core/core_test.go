@@ -46,6 +46,7 @@ func TestTables(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	s := newSession(t)
+	magictest.Contains(t, s.Run("limit = 1.5\n%filter de 'log2fc > limit && id != \"limit\"'").Text(), `meet log2fc > 1.5 && id != "limit".`)
 	s.Run(`%assert 'len(de) == 3 && "B" in de && max(de.log2fc) == 2 && de[1].id == "B"'`)
 	s.Fail("%assert 'len(de) == 4' --message 'four genes'", "four genes")
 	s.Fail("%assert 'len(de)'", "not a condition")

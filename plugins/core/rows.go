@@ -20,8 +20,9 @@ func (c *filterCommand) Run(ctx context.Context, call *magic.Call) (magic.Value,
 	if err != nil {
 		return nil, err
 	}
-	call.Notef("%s of %s meet %s.", display.Thousands(len(rows)), display.Count(c.Table.Len(), "row"), c.Condition)
-	call.Methodf("Results with %s were kept (%s of %s).", c.Condition, display.Thousands(len(rows)), display.Thousands(c.Table.Len()))
+	rule := condition.In(ctx, call).Spelled(c.Condition)
+	call.Notef("%s of %s meet %s.", display.Thousands(len(rows)), display.Count(c.Table.Len(), "row"), rule)
+	call.Methodf("Results with %s were kept (%s of %s).", rule, display.Thousands(len(rows)), display.Thousands(c.Table.Len()))
 	return c.Table.Take(rows), nil
 }
 

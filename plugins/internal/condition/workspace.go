@@ -1,7 +1,9 @@
 package condition
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +44,19 @@ func (s Scope) Eval(text string) (magic.Value, error) {
 		return value, nil
 	}
 	return nil, fmt.Errorf("%q gives %.80s, which is not a number, text, a truth value or a list of genes", text, fmt.Sprint(result))
+}
+
+// Spelled returns an expression that has been evaluated, with the parameters that it used
+// written out, so that a methods text says fdr < 0.05 and not fdr < cutoff.
+func (s Scope) Spelled(text string) string {
+	values := map[string]string{}
+	for _, input := range s.call.Inputs() {
+		if scalar, ok := input.Value.(magic.Scalar); ok {
+			values[input.Name] = scalar.Summary()
+		}
+	}
+	quotedOrName := regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL\pN_.]+`)
+	return quotedOrName.ReplaceAllStringFunc(strings.TrimSpace(text), func(word string) string { return cmp.Or(values[word], word) })
 }
 
 func asValue(result any) (magic.Value, bool) {
