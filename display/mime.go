@@ -18,6 +18,7 @@ func (b Bundle) MIME() (data, metadata MIME) {
 	}
 	if len(b.JSON) > 0 {
 		data["application/json"] = b.JSON
+		metadata["application/json"] = PlainJSON(map[string]string{"root": "JSON"})
 	}
 	if len(b.PNG) > 0 {
 		data["image/png"] = PlainJSON(b.PNG)
@@ -26,6 +27,21 @@ func (b Bundle) MIME() (data, metadata MIME) {
 		}
 	}
 	return data, metadata
+}
+
+// hideJSON hides the tree that JupyterLab draws for the JSON output after this one.
+const hideJSON = `<style class="genebook-json">` +
+	`.jp-OutputArea-child:has(.genebook-json)+.jp-OutputArea-child:has(.jp-RenderedJSON){display:none}</style>`
+
+// ForJupyter returns the bundle as the outputs of a notebook. JupyterLab prefers JSON to every
+// other form, so JSON that comes with HTML follows it as an output of its own.
+func ForJupyter(bundle Bundle) []Bundle {
+	if len(bundle.JSON) == 0 || bundle.HTML == "" {
+		return []Bundle{bundle}
+	}
+	data := Bundle{JSON: bundle.JSON}
+	bundle.HTML, bundle.JSON = bundle.HTML+hideJSON, nil
+	return []Bundle{bundle, data}
 }
 
 // PlainJSON encodes a value that JSON can always hold, leaving < > and & as they are.

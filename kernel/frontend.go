@@ -51,8 +51,10 @@ func (f *frontend) Display(item magic.Item) {
 		return
 	}
 	f.publishPending()
-	data, metadata := bundle.MIME()
-	f.server.Publish(kind, f.request, object{"data": data, "metadata": metadata, "transient": transient})
+	for _, output := range display.ForJupyter(bundle) {
+		data, metadata := output.MIME()
+		f.server.Publish(kind, f.request, object{"data": data, "metadata": metadata, "transient": transient})
+	}
 }
 
 func (f *frontend) Stream(name, text string) {

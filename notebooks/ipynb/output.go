@@ -67,7 +67,10 @@ func (o Output) Plain() string {
 	case Error:
 		return strings.Join(o.Traceback, "\n") + "\n"
 	}
-	return strings.TrimSuffix(o.As("text/plain"), "\n") + "\n"
+	if text := o.As("text/plain"); text != "" {
+		return strings.TrimSuffix(text, "\n") + "\n"
+	}
+	return ""
 }
 
 // Text is a string that a file holds whole or as a list of lines.

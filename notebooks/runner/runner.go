@@ -97,8 +97,12 @@ func (r *recorder) Display(item magic.Item) {
 		return
 	}
 	r.record(Event{Item: &item}, func() {
-		if bundle, ok := r.allowance.Show(item.Bundle); ok {
-			data, metadata := bundle.MIME()
+		bundle, allowed := r.allowance.Show(item.Bundle)
+		if !allowed {
+			return
+		}
+		for _, output := range display.ForJupyter(bundle) {
+			data, metadata := output.MIME()
 			r.outputs = append(r.outputs, ipynb.Output{Type: ipynb.DisplayData, Data: data, Metadata: metadata})
 		}
 	})

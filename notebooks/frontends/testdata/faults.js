@@ -10,6 +10,7 @@ async selector => {
     if (!image.naturalWidth) faults.add(`a picture is broken: ${image.alt}`);
     if (image.previousElementSibling?.tagName === 'IFRAME') faults.add('a network is shown twice');
   }
+  if (all('iframe').length && document.querySelector(`${selector}.jp-RenderedJSON`)?.checkVisibility()) faults.add('JSON clutters a network');
 
   // WCAG 2's contrast ratio, of text against the backgrounds stacked behind it.
   const channels = colour => colour.match(/[\d.]+/g).map(Number);
