@@ -66,7 +66,8 @@ func hasGeneColumn(features *display.Table) bool {
 
 // kindOf returns symbol, entrez or ensembl if most identifiers are plainly that, or else "".
 func kindOf(ids []string) string {
-	ensembl, symbol := regexp.MustCompile(`^ENS[A-Z]*G\d{11}`), regexp.MustCompile(`^([A-Za-z]+)[A-Za-z0-9.@-]{0,12}$`)
+	ensembl, symbol := regexp.MustCompile(`^ENS[A-Z]*G\d{11}`), regexp.MustCompile(`^([A-Za-z]+)[A-Za-z0-9.@-]*$`)
+	accession := regexp.MustCompile(`^[A-Z]{1,2}\d{5}`) // GenBank's, after which older probes are named
 	counts, stems := map[string]int{}, map[string]bool{}
 	judged, largest := 0, 0
 	for i := 0; i < len(ids); i += 1 + len(ids)/2000 {
@@ -75,7 +76,7 @@ func kindOf(ids []string) string {
 			counts["entrez"], largest = counts["entrez"]+1, max(largest, number)
 		} else if ensembl.MatchString(ids[i]) {
 			counts["ensembl"]++
-		} else if match := symbol.FindStringSubmatch(ids[i]); match != nil && len(match[1]) < 12 {
+		} else if match := symbol.FindStringSubmatch(ids[i]); match != nil && len(ids[i]) <= 15 && !accession.MatchString(ids[i]) {
 			counts["symbol"], stems[match[1]] = counts["symbol"]+1, true
 		}
 	}
@@ -86,7 +87,7 @@ func kindOf(ids []string) string {
 	case float64(counts["entrez"]) > most && largest > 3*len(ids):
 		return "entrez"
 	// Probes such as GE53807 share a few stems; symbols do not.
-	case float64(counts["symbol"]) > most && len(stems) > min(judged/4, 30):
+	case 2*counts["symbol"] > judged && len(stems) > min(judged/4, 30):
 		return "symbol"
 	}
 	return ""

@@ -66,7 +66,7 @@ func (c Client) Get(ctx context.Context, resource Resource) (string, error) {
 			return path, resource.record(ctx, address, path)
 		}
 	}
-	var failure error
+	var explained error
 	for _, address := range resource.addresses() {
 		path, err := cachePath(address)
 		if err != nil {
@@ -77,11 +77,15 @@ func (c Client) Get(ctx context.Context, resource Resource) (string, error) {
 		} else if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		if failure == nil || errors.Is(failure, ErrNotFound) && !errors.Is(err, ErrNotFound) {
-			failure = resource.explain(address, path, err)
+		if explained == nil || errors.Is(explained, ErrNotFound) && !errors.Is(err, ErrNotFound) {
+			explained = resource.explain(address, path, err)
+		}
+		// A passing outage must not put another edition of the file into the cache for good.
+		if cause, ok := errors.AsType[failure](err); ok && !cause.lasting {
+			break
 		}
 	}
-	return "", failure
+	return "", explained
 }
 
 func (r Resource) addresses() []string { return append([]string{r.URL}, r.Alternates...) }
