@@ -76,7 +76,12 @@ func (m *Mirror) Serve(address string, content []byte) {
 	if strings.HasSuffix(address, ".gz") && !bytes.HasPrefix(content, []byte("\x1f\x8b")) {
 		content = Gzip(content)
 	}
-	m.Handle(address, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(content) })
+	m.Handle(address, Sends(content))
+}
+
+// Sends returns a handler that sends content just as it is.
+func Sends(content []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(content) }
 }
 
 // ServeFile is [Mirror.Serve] for a file's content.

@@ -19,9 +19,11 @@ func readSDRF(ctx context.Context, path string) (*display.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	start := slices.IndexFunc(rows, func(row []string) bool { return sdrfName(row[0]) == "source" })
+	start := slices.IndexFunc(rows, func(row []string) bool {
+		return slices.ContainsFunc(row, func(heading string) bool { return sdrfName(heading) == "source" })
+	})
 	if start < 0 || start == len(rows)-1 {
-		return nil, fmt.Errorf("%s is not an SDRF file: it needs a header that starts with Source Name, and rows below it", path)
+		return nil, fmt.Errorf("%s is not an SDRF file: it needs a header with Source Name, and rows below it", path)
 	}
 	names := make([]string, len(rows[start]))
 	for i, heading := range rows[start] {
@@ -141,5 +143,5 @@ func (a *assays) table(ctx context.Context) (*display.Table, error) {
 			rows[i] = append(rows[i], column[i])
 		}
 	}
-	return textfile.TableOf(ctx, a.names, rows, textfile.Options{Key: true, Decimal: "point"})
+	return textfile.TableOf(ctx, a.names, rows, textfile.Options{Key: true})
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"genebook/display"
 	"genebook/display/suggest"
 	"genebook/plugins/bio"
@@ -225,11 +227,12 @@ func cautionSpellings(table *display.Table, report *Report) {
 		levels, _ := column.Levels()
 		seen := map[string]string{}
 		for _, level := range levels {
-			if other, ok := seen[strings.ToLower(level)]; ok {
+			folded := strings.TrimRight(strings.ToLower(norm.NFKC.String(level)), ".")
+			if other, ok := seen[folded]; ok {
 				report.Cautionf("The column %s has both %.40q and %.40q, which count as different groups.", column.Name(), other, level)
 				break
 			}
-			seen[strings.ToLower(level)] = level
+			seen[folded] = level
 		}
 	}
 }

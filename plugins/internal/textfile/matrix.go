@@ -15,7 +15,7 @@ import (
 
 // Matrix is a table of numbers with named rows and columns.
 type Matrix struct {
-	Corner        string // the name of the first column
+	Corner        string // the name of the column of row names
 	Rows, Columns []string
 	Values        []float64 // row after row; NaN is missing
 	Infinite      int       // how many values were infinite, and are now missing
@@ -71,7 +71,7 @@ type layout struct {
 }
 
 var annotationName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(id|name|description|identifier|length|width|start|end|stop|strand|chr|chrom|chromosome|gene|symbol|gweight|` +
+	return regexp.MustCompile(`(?i)^(id|name|description|identifier|length|width|start|end|stop|strand|chr|chrom|chromosome|gene|symbol|gweight|total|sum|mean|average|median|` +
 		`(gene|entrez|ensembl|transcript|probe|hgnc|ncbi|feature|effective|exon)[ _.]?(gene)?[ _.]?(id|symbol|name|title|length|type|biotype|start|end|chr)|entrez(gene)?)$`)
 })
 
@@ -93,7 +93,11 @@ func layoutOf(path string, rows []row, separator byte, options Options) (l *layo
 	}
 	l = &layout{path: path, names: names, numeric: make([]bool, len(names)), separator: separator}
 	var seen marks
-	for column := 1; column < len(names); column++ {
+	first := 1
+	if len(names) > 1 && startsWithValues(names, body) {
+		first = 0
+	}
+	for column := first; column < len(names); column++ {
 		if annotationName().MatchString(names[column]) || !mostlyNumbers(body, column, names[column] != "") {
 			continue
 		}
@@ -110,6 +114,9 @@ func layoutOf(path string, rows []row, separator byte, options Options) (l *layo
 	if l.leading = slices.Index(l.numeric, true); l.leading < 0 {
 		return nil, 0, fmt.Errorf("%s has %w", path, ErrNoNumbers)
 	}
+	if len(l.columns) == len(names) {
+		return nil, 0, fmt.Errorf("%s has no column that names the rows: every column holds values", path)
+	}
 	var certain bool
 	if l.decimal, certain = options.decimal(&seen, separator); !certain {
 		return nil, 0, fmt.Errorf("in %s, the comma of %s may mark decimals or thousands; say which with --decimal comma or --decimal point", path, seen.ambiguous)
@@ -123,6 +130,15 @@ var ErrNotNumber = errors.New("not a number")
 
 // ErrNoRows says that a matrix has a header and nothing else.
 var ErrNoRows = errors.New("no rows")
+
+// startsWithValues reports whether the first column is a sample's, and not the rows' names.
+func startsWithValues(names []string, rows []row) bool {
+	if isIdentifier(names[0]) || annotationName().MatchString(names[0]) || !mostlyNumbers(rows, 0, false) {
+		return false
+	}
+	return slices.ContainsFunc(rows, func(r row) bool { return looksNumeric(r.cells[0]) && !isDigits(r.cells[0]) }) ||
+		slices.ContainsFunc(names[1:], func(name string) bool { return strings.EqualFold(name, "id") })
+}
 
 func mostlyNumbers(rows []row, column int, ifEmpty bool) bool {
 	numbers, words := 0, 0
@@ -147,6 +163,8 @@ func (b *block) add(l *layout, cells []string) error {
 	n := extent(cells)
 	switch {
 	case n == 0 || isComment(cells) && (n == 1 || len(cells) < len(l.names)):
+		return nil
+	case cells[0] == "" && !slices.ContainsFunc(cells, func(cell string) bool { return !isMissingNumber(cell) }):
 		return nil
 	case n > len(l.names):
 		return wrongWidth(n, len(l.names))
@@ -184,7 +202,7 @@ func (b *block) addValue(l *layout, cell string) error {
 }
 
 func (l *layout) assemble(ctx context.Context, blocks []*block) (*Matrix, error) {
-	m := &Matrix{Corner: strings.Clone(l.names[0]), Columns: l.columns}
+	m := &Matrix{Corner: strings.Clone(l.names[slices.Index(l.numeric, false)]), Columns: l.columns}
 	var names []string
 	for column, name := range DistinctNames(l.names) {
 		if !l.numeric[column] {
