@@ -49,7 +49,7 @@ func TestTheExampleHasGolubsMarkers(t *testing.T) {
 	if err != nil || len(aml) != 11 || len(all) != 27 || len(d.Genes) != 2122 {
 		t.Fatalf("%s: %d AML, %d ALL, %v", d.Summary(), len(aml), len(all), err)
 	}
-	for gene, sign := range map[string]float64{"CST3": 1, "ZYX": 1, "CCND3": -1} {
+	for gene, sign := range map[string]float64{"CFD": 1, "ZYX": 1, "CCND3": -1} {
 		row, difference := d.Row(slices.Index(d.Genes, gene)), 0.0
 		for _, sample := range aml {
 			difference += row[sample] / 11

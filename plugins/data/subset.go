@@ -17,7 +17,7 @@ var subsetCommand = magic.Command{
 	Summary: "Keep some samples, some genes or both.",
 	Details: "The condition is over the columns of the sample table, as for `%groups`. Genes come in the order of the list; " +
 		"those that the dataset lacks are named.",
-	Example: "x = %example\nmarkers = %genes CD33 CST3 ZYX\naml = %subset x 'class == \"AML\"' --genes markers",
+	Example: "x = %example\nmarkers = %genes CD33 CFD ZYX\naml = %subset x 'class == \"AML\"' --genes markers",
 	New:     func() magic.Runner { return &subset{} },
 }
 

@@ -52,12 +52,17 @@ func isTitle(rows []row, width int) bool {
 	case n < width-1 || len(first.cells) >= len(second.cells) && n == 1:
 		return true
 	}
-	return extent(second.cells) < width || looksLikeHeader(rows[1:])
+	return extent(second.cells) < width || isComment(second.cells) || looksLikeHeader(rows[1:])
 }
 
 // looksLikeHeader reports whether the first row names the columns below it.
 func looksLikeHeader(rows []row) bool {
-	if isIdentifier(rows[0].cells[0]) || namesNumbers(rows) {
+	switch cells := rows[0].cells; {
+	case isIdentifier(cells[0]):
+		return true
+	case slices.ContainsFunc(cells[1:], looksNumeric):
+		return false
+	case namesNumbers(rows):
 		return true
 	}
 	// Otherwise a header is the row whose words do not recur, in columns where words do.
@@ -67,7 +72,7 @@ func looksLikeHeader(rows []row) bool {
 		for _, r := range rows[1:] {
 			counts[cellAt(r.cells, column)]++
 		}
-		if name != "" && counts[name] > 0 || column > 0 && looksNumeric(name) {
+		if name != "" && counts[name] > 0 {
 			return false
 		}
 		recurring = recurring || len(counts) < len(rows)-1

@@ -130,6 +130,7 @@ func (l *layout) parse(j *job) error {
 	// The text is a view of a buffer that is used again: whatever outlives this call is cloned.
 	text := unsafe.String(unsafe.SliceData(j.text), len(j.text))
 	j.values = make([]float64, 0, min((j.lines+1)*len(l.columns), len(text)))
+	j.texts = make([]string, 0, min((j.lines+1)*(len(l.names)-len(l.columns)), len(text)))
 	var cells []string
 	for rest := text; rest != ""; {
 		if after, ok := j.addPlain(l, rest); ok {
