@@ -57,7 +57,7 @@ func NewRanking(label string, genes []string, scores []float64) (Ranking, error)
 // GSEAOptions are the settings of [GSEA].
 type GSEAOptions struct {
 	Weight       float64 `option:"weight" min:"0" max:"4" help:"power of a gene's score in the running sum; 0 uses ranks alone"`
-	Permutations int     `option:"permutations" min:"100" max:"1000000" help:"most random sets drawn for a set; the smallest p is about 2 over this"`
+	Permutations int     `option:"permutations" min:"100" max:"1000000" help:"most random sets drawn for a set; the smallest p is about 2 over this; 20,000 or more, as the adjustment needs, if left out"`
 	Seed         int     `option:"seed" help:"seed of the random sets"`
 }
 
@@ -151,7 +151,7 @@ func GSEA(ctx context.Context, ranking Ranking, c *Collection, options GSEAOptio
 		return nil, err
 	}
 	slices.SortStableFunc(tests, func(a, b *setTest) int {
-		return cmp.Or(cmp.Compare(a.p(), b.p()), cmp.Compare(math.Abs(b.normalised()), math.Abs(a.normalised())))
+		return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(math.Abs(b.normalised()), math.Abs(a.normalised())))
 	})
 	p := display.Map(tests, (*setTest).p)
 	return display.MustTable(
@@ -176,5 +176,13 @@ type setTest struct {
 }
 
 func (t *setTest) p() float64 { return float64(t.asExtreme+1) / float64(t.drawn+1) }
+
+// order is p, except that sets that no draw has matched tie: their p-values are only bounds.
+func (t *setTest) order() float64 {
+	if t.asExtreme == 0 && t.drawn > 0 {
+		return 0
+	}
+	return t.p()
+}
 
 func (t *setTest) normalised() float64 { return t.score / (t.sum / float64(t.drawn)) }

@@ -32,7 +32,7 @@ func gseaDeclaration() magic.Command {
 		Citations: []string{"Subramanian A, Tamayo P, Mootha VK, et al. (2005). Gene set enrichment analysis: a knowledge-based approach " +
 			"for interpreting genome-wide expression profiles. PNAS 102:15545-15550.", citeBH},
 		New: func() magic.Runner {
-			return &gseaCommand{Filter: Filter{MinSize: 15, MaxSize: 500}, GSEAOptions: GSEAOptions{Weight: 1, Permutations: 20_000, Seed: 1}}
+			return &gseaCommand{Filter: Filter{MinSize: 15, MaxSize: 500}, GSEAOptions: GSEAOptions{Weight: 1, Seed: 1}}
 		},
 	}
 }
@@ -64,10 +64,14 @@ func (c *gseaCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	}
 	collection.Report(call, "ranked genes")
 	noteFindings(call, result)
-	call.Notef("No p can be much below %s; more --permutations lower that.", display.Number(2/float64(c.Permutations), 1))
-	call.Methodf("Gene set enrichment analysis of %s ranked by %s (weight %g) tested %s (%s; %s each) against up to %s random sets each "+
+	call.Notef("A p of a set that no random one matched is an upper bound; such sets come first, by nes.")
+	draws := "up to " + display.Thousands(c.Permutations)
+	if c.Permutations == 0 {
+		draws = "1,000 to 1,000,000 sequentially drawn"
+	}
+	call.Methodf("Gene set enrichment analysis of %s ranked by %s (weight %g) tested %s (%s; %s each) against %s random sets each "+
 		"(seed %d), with Benjamini-Hochberg adjustment.", display.Count(len(ranking.Genes), "gene"), ranking.Label, c.Weight,
-		display.Count(result.Len(), "gene set"), collection.Origin(), c.Filter, display.Thousands(c.Permutations), c.Seed)
+		display.Count(result.Len(), "gene set"), collection.Origin(), c.Filter, draws, c.Seed)
 	return result.WithCaption(fmt.Sprintf("GSEA of %s; a positive nes means high %s, and genes is the leading edge", collection.Origin(), ranking.Label)), nil
 }
 

@@ -1,9 +1,11 @@
 package enrich
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"genebook/display"
 	"genebook/display/chart"
@@ -38,7 +40,7 @@ func drawRunningSums(shown *display.Table, ranking Ranking, weights []float64, s
 			return nil, suggest.Unknown("set", id, ids)
 		}
 		line, rug := runningSum(sets[at].Members, weights)
-		title = fmt.Sprintf("%s (NES %.2f, FDR %s)", sets[at].Name, nes[row], display.Number(fdr[row], 2))
+		title = fmt.Sprintf("%s (NES %s, FDR %s)", sets[at].Name, strings.Replace(display.Number(nes[row], 3), "-", "−", 1), display.Number(fdr[row], 2))
 		if shown.Len() > 1 {
 			line.Name, rug.Name, title = sets[at].Name, sets[at].Name, ""
 		} else {
@@ -46,13 +48,14 @@ func drawRunningSums(shown *display.Table, ranking Ranking, weights []float64, s
 		}
 		sums.Series = append(sums.Series, line, rug)
 	}
-	band := chart.Series{Mark: chart.Band, Color: chart.Grey}
+	band := chart.Series{Mark: chart.Band, Color: chart.Black}
 	for rank := 0; rank < n+n/500; rank += 1 + n/500 {
 		band.X, band.Y = append(band.X, float64(min(rank+1, n))), append(band.Y, ranking.Scores[min(rank, n-1)])
 	}
 	ranks.Label = "Rank"
 	scores := chart.XY{X: ranks, Y: chart.Axis{Label: ranking.Label}, Series: []chart.Series{band}}
-	return chart.Panels{Title: title, Charts: []chart.Chart{sums, scores}, Columns: 1, Heights: []float64{2, 1}, NoLetters: true}.Draw(options)
+	options.Height = cmp.Or(options.Height, 5)
+	return chart.Panels{Title: title, Charts: []chart.Chart{sums, scores}, Columns: 1, Heights: []float64{3, 2}, NoLetters: true}.Draw(options)
 }
 
 func runningSum(members []int32, weights []float64) (line, rug chart.Series) {

@@ -107,8 +107,24 @@ func TestGSEAIsCalibratedAndTheSameOnAnyThreadCount(t *testing.T) {
 	if !slices.Equal(results[0], results[1]) {
 		t.Error("the p-values depend on the number of threads")
 	}
+	slices.Sort(results[0])
 	if below, _ := slices.BinarySearch(results[0], 0.05); below < 29 || below > 71 {
 		t.Errorf("%d of 1,000 random sets have p < 0.05", below)
+	}
+}
+
+func TestALoneFindingAmongManySetsCanBeSignificant(t *testing.T) {
+	ranking := randomRanking(t, numbered(1, 2000))
+	sets := &bio.GeneSets{Sets: []bio.GeneSet{{ID: "planted", Genes: ranking.Genes[:15]}}}
+	for i := range 1500 {
+		sets.Sets = append(sets.Sets, bio.GeneSet{ID: fmt.Sprint(i), Genes: bio.Pick(ranking.Genes, stats.NewRand(3, i).Perm(2000)[:15])})
+	}
+	s := magictest.New(t, enrich.Commands())
+	s.Set("sets", sets)
+	s.Set("ranked", display.MustTable(display.Texts("id", ranking.Genes), display.Numbers("t", ranking.Scores)))
+	got, _ := run(s, "%gsea ranked --sets sets")
+	if fdr := column(t, got, "fdr"); ontologytest.Texts(t, got, "id")[0] != "planted" || fdr[0] > 0.03 || fdr[1] < 0.05 {
+		t.Errorf("the best sets have an fdr of %v", fdr[:2])
 	}
 }
 
@@ -160,7 +176,7 @@ func BenchmarkGSEA(b *testing.B) {
 	ranking := randomRanking(b, o.Genes)
 	collection, err := enrich.Restrict(o, ranking.Genes, enrich.Filter{MinSize: 15, MaxSize: 500})
 	for err == nil && b.Loop() {
-		_, err = enrich.GSEA(b.Context(), ranking, collection, enrich.GSEAOptions{Weight: 1, Permutations: 20_000, Seed: 1})
+		_, err = enrich.GSEA(b.Context(), ranking, collection, enrich.GSEAOptions{Weight: 1, Seed: 1})
 	}
 	if err != nil {
 		b.Fatal(err)

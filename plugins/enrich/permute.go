@@ -19,15 +19,36 @@ const (
 	enoughExtremes = 100
 )
 
+// budget returns the most draws that are worth making. If the user left that open, it is enough
+// for the sets that hardly any draw has matched to reach an adjusted p of 0.01: among thousands of
+// sets, a fixed number would keep a lone true finding from ever being significant.
+func budget(tests []*setTest, options GSEAOptions) int {
+	const least, most, unmatchedBelow = 20_000, 1_000_000, 10
+	if options.Permutations > 0 {
+		return options.Permutations
+	}
+	unmatched := 0
+	for _, test := range tests {
+		if test.asExtreme < unmatchedBelow {
+			unmatched++
+		}
+	}
+	if unmatched == 0 {
+		return least
+	}
+	// The smallest p is about 2 / draws, and adjustment multiplies it by tests / unmatched.
+	return min(max(least, 200*len(tests)/unmatched), most)
+}
+
 // permute tallies random sets against each test, in rounds, until its p-value is settled or
 // the permutations run out (Besag and Clifford 1991, Biometrika 78:301).
 func permute(ctx context.Context, tests []*setTest, weights []float64, options GSEAOptions) error {
 	open := slices.Clone(tests)
-	for done := 0; done < options.Permutations && len(open) > 0; done += drawsPerRound {
+	for done := 0; done < budget(tests, options) && len(open) > 0; done += drawsPerRound {
 		sizes := display.Map(open, func(t *setTest) int { return len(t.set.Members) })
 		slices.Sort(sizes)
 		sizes = slices.Compact(sizes)
-		draws := min(drawsPerRound, options.Permutations-done)
+		draws := min(drawsPerRound, budget(tests, options)-done)
 		scores := make([]float64, len(sizes)*draws) // for each size, every draw
 		err := parallel.For(ctx, "", draws, drawsPerChunk, func(_, lo, hi int) error {
 			drawScores(scores[lo:], draws, hi-lo, sizes, weights, options.Seed, done+lo)
@@ -46,7 +67,7 @@ func permute(ctx context.Context, tests []*setTest, weights []float64, options G
 			return err
 		}
 		open = slices.DeleteFunc(open, func(t *setTest) bool { return t.asExtreme >= enoughExtremes })
-		display.ReportProgress(ctx, "Drawing random sets", done+draws, options.Permutations)
+		display.ReportProgress(ctx, "Drawing random sets", done+draws, max(done+draws, budget(tests, options)))
 	}
 	return nil
 }
@@ -71,7 +92,7 @@ func drawScores(scores []float64, stride, draws int, sizes []int, weights []floa
 			steps = merge(steps, added)
 			scores[i*stride+draw] = enrichmentScore(steps, n)
 		}
-		// With the pool restored, a set's p-value does not depend on the other sets' sizes.
+		// With the pool restored, a draw does not depend on those before it.
 		for k, other := range swapped {
 			pool[k], pool[other] = int32(k), int32(other)
 		}
