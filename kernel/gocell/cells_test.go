@@ -44,6 +44,15 @@ func TestExpressionsAreShown(t *testing.T) {
 	s.Fail(`strconv.Atoi("twelve")`, "invalid syntax")
 }
 
+func TestGoAndPlainLinesMix(t *testing.T) {
+	s := newSession(t)
+	expect(t, s, "a := 2\n# a note\nseries=GSE4107\nb=a\nb=b*3\nlimit = 0.5\nfmt.Println(series, b, limit)\nseries", "GSE4107 6 0.5\nGSE4107")
+	expect(t, s, "p := struct{ n int }{1}\nc = p.n\np.n\nc", "1\n1")
+	expect(t, s, "series = 12\nseries + 1", "13") // a parameter may change its type
+	s.Fail(`a = "text"`, "cannot use")
+	magictest.Contains(t, s.Run("%time a++\n%who").Text(), "wall: ", "%go")
+}
+
 func TestErrorsNameTheirLine(t *testing.T) {
 	s := newSession(t)
 	s.Run("func pick(i int) int {\n\tall := []int{1}\n\treturn all[i]\n}")

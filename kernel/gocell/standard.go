@@ -2,6 +2,7 @@ package gocell
 
 // ixgo ships the bindings of the standard library, for each version of Go.
 import (
+	_ "github.com/goplus/ixgo/directcall/math" // calls without reflection, for numeric loops
 	_ "github.com/goplus/ixgo/pkg/bufio"
 	_ "github.com/goplus/ixgo/pkg/bytes"
 	_ "github.com/goplus/ixgo/pkg/cmp"

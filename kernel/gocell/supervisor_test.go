@@ -176,7 +176,7 @@ func TestRunningOutOfMethodSlotsIsRefused(t *testing.T) {
 
 func BenchmarkLoopOfAMillion(b *testing.B) {
 	s := newSession(b)
-	s.Run("func sum() (s float64) {\n\tfor i := range 1_000_000 {\n\t\ts += float64(i) * 0.5\n\t}\n\treturn s\n}")
+	s.Run("func sum() (s float64) {\n\tfor i := range 1_000_000 {\n\t\ts += math.Sqrt(float64(i))\n\t}\n\treturn s\n}")
 	for b.Loop() {
 		s.Run(`sum()`)
 	}
