@@ -53,11 +53,17 @@ func clean(text string) string {
 			return -1
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF:
-			return unicode.ReplacementChar
 		}
-		return r
+		return printable(r)
 	}, text)
+}
+
+// printable replaces the characters that XML forbids.
+func printable(r rune) rune {
+	if r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // Width returns the width of the widest text.

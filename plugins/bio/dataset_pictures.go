@@ -143,24 +143,24 @@ func (d *Dataset) boxChart(ctx context.Context, options display.PlotOptions) (ch
 }
 
 // narrowed returns the genes that the options name, or all if they name none.
-func (d *Dataset) narrowed(options display.PlotOptions) (part *Dataset, note string, err error) {
+func (d *Dataset) narrowed(options display.PlotOptions) (*Dataset, error) {
 	if len(options.Items) == 0 {
-		return d, "", nil
+		return d, nil
 	}
 	match, err := MatchGenes(options.Items, d.Genes, "the dataset")
 	if options.Top > 0 {
 		match.Rows = match.Rows[:min(options.Top, len(match.Rows))]
 	}
-	return d.TakeGenes(match.Rows), match.Report("the dataset"), err
+	return d.TakeGenes(match.Rows), err
 }
 
 func (d *Dataset) densityChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
-	d, note, err := d.narrowed(options)
+	d, err := d.narrowed(options)
 	if err != nil {
 		return nil, err
 	}
 	logs, label := d.logged()
-	density := chart.Density{X: chart.Axis{Label: label}, Legend: cmp.Or(options.Color, d.GroupColumn()), Note: note}
+	density := chart.Density{X: chart.Axis{Label: label}, Legend: cmp.Or(options.Color, d.GroupColumn())}
 	names, members, err := d.sampleGroups(density.Legend)
 	lists := logs.bySample()
 	for group, samples := range members {
@@ -172,14 +172,14 @@ func (d *Dataset) densityChart(_ context.Context, options display.PlotOptions) (
 }
 
 func (d *Dataset) histogramChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
-	d, note, err := d.narrowed(options)
-	return chart.Histogram{Series: []chart.Values{{Values: d.Values}}, X: chart.Axis{Label: d.ValueLabel()}, Note: note}, err
+	d, err := d.narrowed(options)
+	return chart.Histogram{Series: []chart.Values{{Values: d.Values}}, X: chart.Axis{Label: d.ValueLabel()}}, err
 }
 
 var errNoGenes = errors.New("name the genes to draw after the kind of picture, or give --genes")
 
 func (d *Dataset) expressionChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
-	d, note, err := d.narrowed(options)
+	d, err := d.narrowed(options)
 	switch {
 	case err != nil:
 		return nil, err
@@ -190,7 +190,7 @@ func (d *Dataset) expressionChart(_ context.Context, options display.PlotOptions
 	}
 	by := cmp.Or(options.Color, options.X, d.GroupColumn())
 	names, members, err := d.sampleGroups(by)
-	boxes := chart.Boxes{Value: chart.Axis{Label: d.ValueLabel()}, Points: true, Note: note}
+	boxes := chart.Boxes{Value: chart.Axis{Label: d.ValueLabel()}, Points: true}
 	if by != "" {
 		boxes.Shading.Title = by
 	}
@@ -208,7 +208,7 @@ func (d *Dataset) expressionChart(_ context.Context, options display.PlotOptions
 
 func (d *Dataset) profileChart(_ context.Context, options display.PlotOptions) (chart.Chart, error) {
 	const mostNamed, mostLines = 10, 2000
-	d, note, err := d.narrowed(options)
+	d, err := d.narrowed(options)
 	if err != nil {
 		return nil, err
 	}
@@ -220,7 +220,7 @@ func (d *Dataset) profileChart(_ context.Context, options display.PlotOptions) (
 		return nil, err
 	}
 	d = d.TakeSamples(slices.Concat(members...))
-	xy := chart.XY{X: chart.Axis{Names: d.SampleNames()}, Y: chart.Axis{Label: d.ValueLabel()}, Note: note}
+	xy := chart.XY{X: chart.Axis{Names: d.SampleNames()}, Y: chart.Axis{Label: d.ValueLabel()}}
 	end := -0.5
 	for _, samples := range members[:len(members)-1] {
 		end += float64(len(samples))

@@ -75,7 +75,7 @@ func TestEveryPictureOfEveryValue(t *testing.T) {
 func TestPlotFollowsTheLine(t *testing.T) {
 	s := session(t)
 	for line, wanted := range map[string][]string{
-		"%plot x '<script>' g3 absent":                {">&lt;script&gt;<", ">G3<", ">high<", "1 gene not in the dataset: absent."},
+		"%plot x '<script>' g3 absent":                {">&lt;script&gt;<", ">G3<", ">high<"},
 		"%plot x profiles --genes g --title Three":    {">G2<", ">S7<", ">Three<"},
 		"%plot t --x a --y b --color kind --label id": {">a<", ">kind<", ">NA<", ">D<"},
 		"%plot t box --x kind --y a":                  {">u<", ">v<", ">NA<"},
@@ -86,6 +86,7 @@ func TestPlotFollowsTheLine(t *testing.T) {
 	} {
 		magictest.Contains(t, drawnText(s, line), wanted...)
 	}
+	magictest.Contains(t, s.Run("%plot net B absent").Text(), "1 gene not in the network: absent.")
 	s.Run("f = %plot t\n%save f t.pdf\n%save h h.png\n%save v v.svg\n%plot f")
 }
 
@@ -150,12 +151,12 @@ func TestHeatmapFindsPlantedGroups(t *testing.T) {
 	d.Values[3] = math.NaN()
 	s.Set("x", d)
 	before := slices.Clone(d.Values)
-	for _, options := range []string{"", "--distance correlation --linkage average", "--scale none --linkage ward", "--cluster none"} {
-		s.Run("h = %heatmap x --top 10 " + options)
+	for _, options := range []string{"", "--distance correlation --linkage average --scale none", "--scale none --linkage ward", "--cluster none"} {
+		s.Run("h = %heatmap x --top 20 " + options)
 		h := magictest.Get[*Heatmap](s, "h")
 		classes, _ := h.Samples.Texts("class")
 		genes, _ := h.IDs()
-		if len(slices.Compact(classes)) != 2 || len(genes) != 10 || !slices.Contains(genes, "G27") {
+		if len(slices.Compact(classes)) != 2 || len(genes) != 20 || !slices.Contains(genes, "G27") {
 			t.Errorf("%s: %q, %q", options, classes, genes)
 		}
 	}

@@ -22,7 +22,7 @@ type plotCommand struct {
 	display.PlotOptions
 }
 
-func (c *plotCommand) Run(ctx context.Context, _ *magic.Call) (magic.Value, error) {
+func (c *plotCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
 	options, kind := c.PlotOptions, c.Kind
 	options.Items = c.Names
 	if c.Genes != nil {
@@ -37,6 +37,13 @@ func (c *plotCommand) Run(ctx context.Context, _ *magic.Call) (magic.Value, erro
 	}
 	if c.kindIsGene() {
 		kind, options.Items = "", slices.Concat([]string{kind}, options.Items)
+	}
+	if genes, ok := c.Value.(bio.Genes); ok && len(options.Items) > 0 {
+		ids, _ := genes.IDs() // a table without ids has no genes
+		// If none is a gene, the items are columns, or the picture will refuse them.
+		if match, err := bio.MatchGenes(options.Items, ids, ""); err == nil && len(match.Missing) > 0 {
+			call.Notef("%s", match.Report("the "+genes.Kind()))
+		}
 	}
 	return Plot(ctx, c.Value, kind, options)
 }
