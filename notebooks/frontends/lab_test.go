@@ -116,6 +116,7 @@ func TestTheTourInJupyterLab(t *testing.T) {
 	if *screenshots != "" { // the README's picture
 		must(0, notebooktest.Open(t, "testdata/leukaemia.gb").WriteFile(filepath.Join(filepath.Dir(path), "leukaemia.ipynb")))
 		b.do(chromedp.EmulateViewport(1000, 1000))
+		b.run("for (const tab of [...jupyterapp.shell.widgets('main')]) tab.dispose()")
 		b.openNotebook("leukaemia.ipynb")
 		b.runAll()
 		b.scrollTo(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")

@@ -28,6 +28,14 @@ class Kernel(jupyter_kernel_test.KernelTests):
     def test_execute_result(self):
         pass
 
+    def test_restart(self):
+        for killed in (False, True):
+            self.execute_helper("kept = 1")
+            self.km.restart_kernel(now=killed)
+            self.kc.wait_for_ready(timeout=60)
+            reply, _ = self.execute_helper("kept")
+            self.assertEqual((reply["content"]["status"], reply["content"]["execution_count"]), ("error", 1))
+
 
 class Welcome(jupyter_kernel_test.IopubWelcomeTests):
     kernel_name = "genebook"
