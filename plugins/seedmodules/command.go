@@ -51,7 +51,7 @@ func Commands() []magic.Command {
 		Summary: "Show the expression of some genes, or of modules' genes, across the samples and by group.",
 		Details: "The table holds each gene's mean and standard deviation, in each group of `--by` if that is given. " +
 			"Pictures: `lines`, with a panel for each of the first modules, and `box`.",
-		Example: "x = %example\ngenes = %genes CST3 CFD ZYX\np = %profile x genes --by class\n%plot p",
+		Example: "x = %example\ngenes = %genes CD33 TCF3 ZYX\np = %profile x genes --by class\n%plot p",
 		New:     func() magic.Runner { return &profileCommand{} },
 	}}
 }
