@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"genebook/display"
@@ -126,6 +127,9 @@ func (c *compareCommand) Run(_ context.Context, call *magic.Call) (magic.Value, 
 		if modules == nil {
 			return nil, fmt.Errorf("%s holds no modules; %%venn compares plain lists of genes", call.Input(value).Name)
 		}
+		if len(modules.Sets) == 0 {
+			call.Cautionf("%s has no modules.", c.Names[side])
+		}
 		conditions[side] = Condition{Name: c.Names[side], Modules: firstOf(modules.Sets, c.Top)}
 	}
 	comparison, err := Compare(conditions[0], conditions[1], c.Sets, overlap.Filter{MinSize: c.MinHits})
@@ -135,6 +139,9 @@ func (c *compareCommand) Run(_ context.Context, call *magic.Call) (magic.Value, 
 	call.Methodf("The genes of %s of %s and %d of %s were compared.",
 		display.Count(len(conditions[0].Modules), "module"), c.Names[0], len(conditions[1].Modules), c.Names[1])
 	if c.Sets != nil {
+		if len(comparison.Genes) > 0 && !slices.Contains(comparison.pathways.Annotated, true) {
+			call.Cautionf("No gene of the modules is in any set: check the species and the kind of identifier.")
+		}
 		comparison.pathways.Report(call, "genes of the modules")
 		call.Methodf("They were looked up in %s.", comparison.pathways.Origin())
 	}

@@ -39,9 +39,6 @@ func Compare(first, second Condition, pathways bio.Sets, filter overlap.Filter) 
 	slices.Sort(c.Genes)
 	index := bio.Index(c.Genes)
 	for side, condition := range c.Conditions {
-		if len(condition.Modules) == 0 {
-			return nil, fmt.Errorf("%s has no modules to compare", condition.Name)
-		}
 		c.holders[side] = make([][]int, len(c.Genes))
 		for at, module := range condition.Modules {
 			for _, gene := range module.Genes {
@@ -49,10 +46,11 @@ func Compare(first, second Condition, pathways bio.Sets, filter overlap.Filter) 
 			}
 		}
 	}
-	var err error
-	if pathways != nil {
-		c.pathways, err = overlap.Restrict(pathways, c.Genes, filter)
+	if pathways == nil {
+		return c, nil
 	}
+	var err error
+	c.pathways, err = overlap.Lookup(pathways, c.Genes, filter)
 	return c, err
 }
 
@@ -205,6 +203,9 @@ func (c *Comparison) Pictures() []display.Picture {
 		return chart.Venn{Names: []string{first.Name, second.Name}, Counts: append([]int{0}, counts[:]...)}.Draw(options)
 	}
 	heatmap := func(_ context.Context, options display.PlotOptions) (display.Figure, error) {
+		if len(first.Modules) == 0 || len(second.Modules) == 0 {
+			return nil, errNoModules
+		}
 		top := min(cmp.Or(options.Top, 10), mostDrawn)
 		heatmap := overlapChart(first.Modules[:min(top, len(first.Modules))], second.Modules[:min(top, len(second.Modules))])
 		heatmap.RowLabel, heatmap.ColumnLabel = first.Name, second.Name

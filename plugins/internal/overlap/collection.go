@@ -72,11 +72,27 @@ type Collection struct {
 	Recased       int    // genes that match the sets' only in another letter case
 	Filter        Filter // as applied
 	setsOf        [][]int32
+	largest       int // the most members of any set, passing or not
 }
 
 // Restrict returns the sets that pass the filter when only the given distinct genes count.
 // That none does is an error.
 func Restrict(sets bio.Sets, genes []string, filter Filter) (*Collection, error) {
+	c, err := Lookup(sets, genes, filter)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.largest == 0:
+		return nil, noneShared(sets, genes)
+	case len(c.Sets) == 0:
+		return nil, fmt.Errorf("no set has %s among the %s in use (the largest has %d); change --min-size, --max-size or the depths",
+			filter, display.Count(len(genes), "gene"), c.largest)
+	}
+	return c, nil
+}
+
+// Lookup is [Restrict] for a few genes, which may well be in no set.
+func Lookup(sets bio.Sets, genes []string, filter Filter) (*Collection, error) {
 	c := &Collection{Genes: genes, Filter: filter, Annotated: make([]bool, len(genes))}
 	var err error
 	if o, ok := sets.(*bio.Ontology); ok {
@@ -87,20 +103,13 @@ func Restrict(sets bio.Sets, genes []string, filter Filter) (*Collection, error)
 	if err != nil {
 		return nil, err
 	}
-	largest := 0
 	for _, set := range c.Sets {
-		largest = max(largest, len(set.Members))
+		c.largest = max(c.largest, len(set.Members))
 		for _, gene := range set.Members {
 			c.Annotated[gene] = true
 		}
 	}
-	if largest == 0 {
-		return nil, noneShared(sets, genes)
-	}
-	if c.Sets = slices.DeleteFunc(c.Sets, func(set Set) bool { return !filter.keeps(set) }); len(c.Sets) == 0 {
-		return nil, fmt.Errorf("no set has %s among the %s in use (the largest has %d); change --min-size, --max-size or the depths",
-			filter, display.Count(len(genes), "gene"), largest)
-	}
+	c.Sets = slices.DeleteFunc(c.Sets, func(set Set) bool { return !filter.keeps(set) })
 	c.setsOf = transpose(display.Map(c.Sets, func(set Set) []int32 { return set.Members }), bio.Sequence32(len(c.Sets)), len(genes))
 	return c, nil
 }
