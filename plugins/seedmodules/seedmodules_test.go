@@ -22,11 +22,11 @@ import (
 	"genebook/plugins/semsim"
 )
 
-// smallSession has genes named by their one term: a, b or, for N, none. Genes of different
+// smallSession has genes named by their one term: a, b or, for N, the mark that nothing is known. Genes of different
 // terms have a similarity of 0.44.
 func smallSession(t *testing.T) *magictest.Session {
 	var network graph.Builder
-	for edge := range strings.FieldsSeq("A2-A1 A1-A3 A2-A3 A3-A4 A4-B1 B1-B2 B1-B3 B2-B3 B3-N1 N1-A5") {
+	for edge := range strings.FieldsSeq("A2-A1 A1-A3 A2-A3 N2-N3 N2-N4 N3-N4 A3-A4 A4-B1 B1-B2 B1-B3 B2-B3 B3-N1 N1-A5") {
 		network.Edge(edge[:2], edge[3:], 1)
 	}
 	for i := range 11 {
@@ -36,6 +36,8 @@ func smallSession(t *testing.T) *magictest.Session {
 	for _, gene := range g.Nodes {
 		if gene[0] != 'N' {
 			gaf += ontologytest.GAFLine(gene, "", "T:"+strings.ToLower(gene[:1]), "IDA")
+		} else {
+			gaf += ontologytest.GAFLine(gene, "", "T:root", "ND")
 		}
 	}
 	s := magictest.New(t, seedmodules.Commands())

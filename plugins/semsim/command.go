@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"genebook/display"
+	"genebook/display/suggest"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/wang"
@@ -50,6 +52,20 @@ func (c *command) Run(ctx context.Context, call *magic.Call) (magic.Value, error
 		return nil, err
 	}
 	c.Report(call, ids, s.terms, "their similarities are missing")
+	if unknown := rootOnly(c.Ontology, s); len(unknown) > 1 {
+		call.Cautionf("%s have only the root term, which means that nothing is known, and so score 1 with each other (%s); --drop-evidence IEA,ND makes them missing.",
+			display.Count(len(unknown), "gene"), suggest.Some(unknown, 4))
+	}
 	call.Methodf("Genes were compared by %s.", c.Measure)
 	return s, nil
+}
+
+func rootOnly(o *bio.Ontology, s *Similarity) []string {
+	var genes []string
+	for i, terms := range s.terms {
+		if len(terms) == 1 && o.Terms[terms[0]].Depth == 1 {
+			genes = append(genes, s.Items[i])
+		}
+	}
+	return genes
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"genebook/display"
@@ -102,7 +103,11 @@ func TestHandWorkedGraph(t *testing.T) {
 		"--aspect MF":          {1, 1, missing, missing},
 		"--drop-evidence none": {1, (ac + ac + ab) / 3, 1, missing},
 	} {
-		magictest.Contains(t, s.Run("s = %semsim genes --ontology o "+options).Text(), "ABSENT", "missing")
+		text := s.Run("s = %semsim genes --ontology o " + options).Text()
+		magictest.Contains(t, text, "ABSENT", "missing")
+		if strings.Contains(text, "only the root") != (options == "--aspect MF") {
+			t.Errorf("%s says: %s", options, text)
+		}
 		reference.Close(t, options, ontologytest.Numbers(t, magictest.Get[*semsim.Similarity](s, "s").Table(), "ONE"), want, 1e-15)
 	}
 	s.Run("s = %semsim genes --ontology o --drop-evidence none")
