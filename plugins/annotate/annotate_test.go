@@ -66,6 +66,14 @@ func TestProbesAreCollapsedByAStatedRuleAndCounted(t *testing.T) {
 	s.Fail("%annotate x --platform p.tsv --column nam", `did you mean "name"`)
 }
 
+func TestAPlatformsTableMayBeTurnedRoundOrLackAHeader(t *testing.T) {
+	s, _ := start(t, "m.csv", probes, "turned.csv", "symbol,probe\nTP53,1_at\nMYC,6_at\n", "bare.csv", "1_at,TP53\n6_at,MYC\n")
+	for _, file := range []string{"turned.csv", "bare.csv"} {
+		s.Run("x = %load m.csv\ny = %annotate x --platform " + file)
+		wantDataset(t, s, "[TP53 MYC] [6.5 7 8 9]")
+	}
+}
+
 func TestThePlatformIsDownloaded(t *testing.T) {
 	for _, column := range []string{"", "GENE_SYMBOL", "gene_assignment", "ENTREZ_GENE_ID"} {
 		s, m := start(t)

@@ -38,6 +38,7 @@ func (c *command) lookUp(ctx context.Context, d *bio.Dataset, history *magic.Ste
 		if !errors.Is(err, errNoProbes) || c.From != "" || kind == "" || kind != "symbol" && c.GeneInfo == "" {
 			return found, err
 		}
+		report.Notef("The platform was not used, because it has none of the identifiers as probes.")
 	case kind == "symbol":
 	case hasGeneColumn(d.Features), d.Platform != "" && kind != "ensembl" && d.Scale != bio.Counts:
 		return c.byPlatform(ctx, d, report)
@@ -107,11 +108,10 @@ func (c *command) byPlatform(ctx context.Context, d *bio.Dataset, report *intake
 			return lookup{}, err
 		}
 	}
-	name, cells, err := geneCells(table, c.Column)
+	name, probes, cells, err := probesAndGenes(table, c.Column, d.Genes)
 	if err != nil {
 		return lookup{}, fmt.Errorf("%s has %w", source, err)
 	}
-	probes := table.Columns()[0].Texts()
 	named := symbolsByProbe(probes, cells, strings.EqualFold(name, "gene_assignment"), report)
 	found := lookup{from: "probe", source: fmt.Sprintf("the column %s of %s", name, source), symbols: make([][]string, len(d.Genes))}
 	var all, absent []string

@@ -61,18 +61,28 @@ func noGeneColumn(names []string) error {
 	return fmt.Errorf("no column that is named like gene symbols; choose one with --column (%s)", suggest.Some(names, 20))
 }
 
-// geneCells returns the named column, or else the one that names genes, or else the second of two.
-func geneCells(table *display.Table, name string) (string, []string, error) {
-	if names := table.Names(); name == "" {
+// probesAndGenes returns two columns of a platform's table. The genes are in the named column,
+// or else the one named like genes, or else the second of two. The probes are in the first of the others.
+func probesAndGenes(table *display.Table, column string, ids []string) (name string, probes, genes []string, err error) {
+	names := table.Names()
+	if name = column; name == "" {
 		var ok bool
 		if name, ok = soft.GeneColumn(names[1:]); !ok && len(names) != 2 {
-			return "", nil, noGeneColumn(names)
+			return "", nil, nil, noGeneColumn(names)
+		} else if !ok && soft.NamesGenes(names[0]) {
+			name = names[0]
 		} else if !ok {
 			name = names[1]
 		}
 	}
-	cells, err := table.Texts(name)
-	return name, cells, err
+	if genes, err = table.Texts(name); err != nil {
+		return "", nil, nil, err
+	}
+	key := table.Columns()[max(0, slices.IndexFunc(names, func(other string) bool { return other != name }))]
+	if slices.Contains(ids, key.Name()) { // the table has no header, and this is its first row
+		return "2", append(key.Texts(), key.Name()), append(genes, name), nil
+	}
+	return name, key.Texts(), genes, nil
 }
 
 // symbolsByProbe gathers each probe's genes, which may stand in one cell or in several rows.

@@ -193,7 +193,7 @@ func (b *block) addValue(l *layout, cell string) error {
 	case isMissingNumber(cell):
 		value = math.NaN()
 	case looksNumeric(cell):
-		return errors.New("not written like the numbers above it; say which decimal mark is meant with --decimal")
+		return errors.New("not written like the other numbers; use one decimal mark throughout, and state it with --decimal")
 	default:
 		return fmt.Errorf("%w; correct it, or write NA", ErrNotNumber)
 	}

@@ -14,7 +14,7 @@ import (
 
 // Options say what a file does not.
 type Options struct {
-	Sheet   string // of a workbook; it may be left out if only one has cells
+	Sheet   string // of a workbook; it may be left out if only one holds a table
 	Decimal string // "point" or "comma"; by default the numbers decide
 	Key     bool   // the first column holds identifiers, whatever its name
 	Text    bool   // every column stays text

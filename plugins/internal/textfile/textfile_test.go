@@ -99,7 +99,7 @@ func TestAMatrixReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"trailing commas":   "id,a,b,\nTP53,1.5,-2,\n007,.,1234.25,\n",
 		"spaces":            "id , a , b\n TP53 , 1.5 , -2 \n007, - ,1234.25\n",
 		"names in the last": "a,b,id\n1.5,-2,TP53\nNA,1234.25,007\n",
-		"workbook":          workbook(t, map[string][][]any{"data": {{"My study"}, {}, {"id", "a", "b"}, {"TP53", 1.5, -2}, {"007", nil, 1234.25}}}),
+		"workbook":          workbook(t, map[string][][]any{"Read me": {{"Notes"}, {"See the other sheet"}}, "data": {{"My study"}, {}, {"id", "a", "b"}, {"TP53", 1.5, -2}, {"007", nil, 1234.25}}}),
 	} {
 		got, err := textfile.ReadMatrix(t.Context(), write(t, content), textfile.Options{})
 		if err != nil {

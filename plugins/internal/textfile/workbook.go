@@ -3,6 +3,7 @@ package textfile
 import (
 	"archive/zip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -27,26 +28,49 @@ func readWorkbook(ctx context.Context, path, sheet string) ([]row, error) {
 		}
 		sheets = []string{sheet}
 	}
-	all, filled := grid{path: path}, []string{}
-	for _, name := range sheets {
-		first := true
-		err := visitSheet(book, name, func(r row) error {
-			if first {
-				first, filled = false, append(filled, name)
-			}
-			if len(filled) > 1 {
-				return Stop
-			}
-			return all.add(ctx, r)
-		})
-		if err != nil && len(filled) < 2 {
+	if len(sheets) > 1 {
+		if sheets, err = sheetsWithData(book, sheets); err != nil {
 			return nil, err
 		}
 	}
-	if len(filled) > 1 {
-		return nil, fmt.Errorf("%s has several sheets (%s); choose one with %%load --sheet", path, suggest.Some(filled, 8))
+	if len(sheets) > 1 {
+		return nil, fmt.Errorf("%s has several sheets (%s); choose one with %%load --sheet", path, suggest.Some(sheets, 8))
+	}
+	all := grid{path: path}
+	for _, name := range sheets {
+		if err := visitSheet(book, name, func(r row) error { return all.add(ctx, r) }); err != nil {
+			return nil, err
+		}
 	}
 	return withoutMargin(all.result())
+}
+
+// sheetsWithData returns the sheets that hold a table and not just notes, or failing that anything.
+func sheetsWithData(book *excelize.File, sheets []string) ([]string, error) {
+	var filled, tables []string
+	for _, name := range sheets {
+		rows, wide := 0, 0
+		err := visitSheet(book, name, func(r row) error {
+			if rows++; extent(r.cells[:extent(r.cells)-1]) > 0 {
+				wide++
+			}
+			if wide == 2 || rows == judgedRows {
+				return Stop
+			}
+			return nil
+		})
+		if errors.Is(err, Stop) {
+			tables = append(tables, name)
+		} else if err != nil {
+			return nil, err
+		} else if rows > 0 {
+			filled = append(filled, name)
+		}
+	}
+	if tables != nil {
+		return tables, nil
+	}
+	return filled, nil
 }
 
 func openWorkbook(ctx context.Context, path string) (*excelize.File, error) {
