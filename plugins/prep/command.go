@@ -6,5 +6,8 @@ const topic = "Preparation"
 
 // Commands returns the package's magics.
 func Commands() []magic.Command {
-	return []magic.Command{log2Command(), unlogCommand(), ratioCommand()}
+	return []magic.Command{
+		log2Command(), unlogCommand(), backgroundCommand(), normalizeCommand(), imputeCommand(),
+		combatCommand(), variableCommand(), averageCommand(), ratioCommand(),
+	}
 }

@@ -1,0 +1,152 @@
+package prep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/counts"
+	"genebook/plugins/internal/intensity"
+	"genebook/plugins/internal/stats"
+)
+
+// Quantile gives every sample the same distribution.
+func Quantile(ctx context.Context, d *bio.Dataset) (*bio.Dataset, error) {
+	if d.Scale == bio.Counts {
+		return nil, errors.New("the values are read counts: use --method tmm, or run %log2 first")
+	}
+	out := d.WithValues(make([]float64, len(d.Values)))
+	return out, intensity.Quantile(ctx, out.Values, d.Values, d.Samples.Len())
+}
+
+// ZScores gives each gene, or each sample, a mean of 0 and a standard deviation of 1. A constant becomes 0.
+func ZScores(ctx context.Context, d *bio.Dataset, bySample bool) (*bio.Dataset, error) {
+	if err := d.RequireLog(); err != nil {
+		return nil, err
+	}
+	standardize := func(_ int, out, values []float64) {
+		m, scale := stats.Describe(values), 0.0
+		if m.Variance > 0 {
+			scale = 1 / math.Sqrt(m.Variance)
+		}
+		for i, v := range values {
+			out[i] = (v - m.Mean) * scale
+		}
+	}
+	if !bySample {
+		return mapRows(ctx, "Standardising", rescaled(d, bio.ZScore), standardize)
+	}
+	return mapColumns(ctx, "Standardising", rescaled(d, bio.ZScore), func(values []float64) error {
+		standardize(0, values, values)
+		return nil
+	})
+}
+
+func mapColumns(ctx context.Context, label string, d *bio.Dataset, change func([]float64) error) (*bio.Dataset, error) {
+	out := d.WithValues(make([]float64, len(d.Values)))
+	return out, intensity.MapColumns(ctx, label, out.Values, d.Values, d.Samples.Len(), func(_, sample int, values []float64) error {
+		if err := change(values); err != nil {
+			return fmt.Errorf("sample %q: %w", d.SampleNames()[sample], err)
+		}
+		return nil
+	})
+}
+
+func normalizeCommand() magic.Command {
+	return magic.Command{
+		Name: "normalize", Topic: topic,
+		Summary: "Make samples comparable, by quantiles, z-scores or TMM.",
+		Details: "`quantile` gives every sample the same distribution. `z-score` standardises each gene, or each sample with `--per sample`. " +
+			"`tmm` leaves read counts as they are, and adds `tmm_factor` and `tmm_library` to the sample table, which `%log2` and `%deg --method voom` then use.",
+		Example:   "x = %example\ny = %normalize x --method quantile",
+		Citations: []string{"Bolstad BM, Irizarry RA, Astrand M, Speed TP (2003). A comparison of normalization methods for high density oligonucleotide array data based on variance and bias. Bioinformatics 19:185-193."},
+		New:       func() magic.Runner { return &normalizeRunner{Method: "quantile", Per: "gene"} },
+	}
+}
+
+type normalizeRunner struct {
+	X      *bio.Dataset `arg:"X" help:"the dataset"`
+	Method string       `option:"method" choices:"quantile,z-score,zscore,tmm" help:"how to normalise"`
+	Per    string       `option:"per" choices:"gene,sample" help:"z-score: what gets a mean of 0 and a standard deviation of 1"`
+}
+
+func (r *normalizeRunner) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	switch {
+	case r.Method == "z-score" || r.Method == "zscore":
+		call.Cite()
+		call.Notef("Each %s has a mean of 0 and a standard deviation of 1; a constant one is 0.", r.Per)
+		call.Methodf("Each %s's values were converted to z-scores.", r.Per)
+		return ZScores(ctx, r.X, r.Per == "sample")
+	case call.Given("per"):
+		return nil, errors.New("--per is for --method z-score")
+	case r.Method == "quantile":
+		call.Methodf("Samples were quantile-normalised.")
+		return Quantile(ctx, r.X)
+	}
+	factors, libraries, err := counts.TMM(ctx, r.X)
+	if err != nil {
+		return nil, err
+	}
+	call.Cite(counts.CitationTMM)
+	call.Notef("TMM factors run from %.3g to %.3g. The counts are unchanged; %%log2 and voom use the scaled library sizes.", floats.Min(factors), floats.Max(factors))
+	call.Methodf("Library sizes were scaled by the trimmed mean of M values (TMM).")
+	out := *r.X
+	out.Samples, err = out.Samples.With(display.Numbers(counts.FactorColumn, factors), display.Numbers(counts.LibraryColumn, libraries))
+	return &out, err
+}
+
+// Background replaces each intensity by its expected signal, under the model that fit gives its sample.
+func Background(ctx context.Context, d *bio.Dataset, fit func([]float64) (intensity.Model, error), offset float64) (*bio.Dataset, error) {
+	if d.Scale != bio.Linear {
+		return nil, fmt.Errorf("background is removed from raw linear intensities, before %%log2, and these values are %s", describeScale(d))
+	}
+	return mapColumns(ctx, "Removing background", d, func(values []float64) error {
+		model, err := fit(values)
+		model.Correct(values)
+		floats.AddConst(offset, values)
+		return err
+	})
+}
+
+func backgroundCommand() magic.Command {
+	return magic.Command{
+		Name: "background", Topic: topic,
+		Summary: "Remove the background from raw intensities, leaving every value positive.",
+		Details: "An intensity is taken to be normal background plus exponential signal, and is replaced by the expected signal. " +
+			"`rma` estimates the model from the modes of each array's density, and `normexp` by likelihood. The result is still linear: run `%log2` next.",
+		Example:   "x = %example\nlinear = %unlog x\ny = %background linear --method rma",
+		Citations: []string{intensity.CitationRMA, citeNormexp},
+		New:       func() magic.Runner { return &backgroundRunner{Method: "rma", Fit: "saddle"} },
+	}
+}
+
+const citeNormexp = "Silver JD, Ritchie ME, Smyth GK (2009). Microarray background correction: maximum likelihood estimation for the normal-exponential convolution. Biostatistics 10:352-363."
+
+type backgroundRunner struct {
+	X      *bio.Dataset `arg:"X" help:"the dataset"`
+	Method string       `option:"method" choices:"rma,normexp" help:"how to estimate the background"`
+	Fit    string       `option:"fit" choices:"saddle,mle" help:"normexp: the saddle-point likelihood, or the exact one"`
+	Offset float64      `option:"offset" min:"0" help:"number to add afterwards, which steadies the logs of faint spots"`
+}
+
+func (r *backgroundRunner) Run(ctx context.Context, call *magic.Call) (magic.Value, error) {
+	fit, method, citation := intensity.FitRMA, "RMA", intensity.CitationRMA
+	switch history := call.Input(r.X).History; {
+	case history.Used("background") || history.Used("cel"):
+		return nil, errors.New("an earlier step already removed the background from these values")
+	case r.Method == "normexp":
+		fit = func(x []float64) (intensity.Model, error) { return intensity.FitNormexp(x, r.Fit == "mle") }
+		method, citation = "normexp ("+r.Fit+")", citeNormexp
+	case call.Given("fit"):
+		return nil, errors.New("--fit is for --method normexp")
+	}
+	call.Cite(citation)
+	call.Methodf("Background was removed by the %s method, with an offset of %g.", method, r.Offset)
+	return Background(ctx, r.X, fit, r.Offset)
+}
