@@ -182,7 +182,7 @@ func TestOralFibrosisOnBladderArrays(t *testing.T) {
 	paths, platform := bladderAsTwoSeries(t), magictest.Shared(t, "data/platforms/GPL96.txt.gz")
 	r := notebooktest.Run(t, "oral-fibrosis", "series="+paths[0], "ratio_series="+paths[1], "platform="+platform, "ratio_platform="+platform,
 		"other_data=true", `normal_if=title matches "^(Normal|Biopsy)"`, `doubtful_if=sample in ["GSM71037", "GSM71039"]`,
-		"n_normal=9", "n_cases=11", "n_ratios=15", "known_up=TOP2A BIRC5", "ontology=builtin", "go_depth=7",
+		"n_normal=9", "n_cases=11", "n_ratios=15", "known_up=TOP2A BIRC5", "ontology=builtin",
 		"interactions="+magictest.Shared(t, "data/ppi/9606.protein.links.v11.5.min700.txt.gz"),
 		"pathway_sets="+magictest.Shared(t, "data/genesets/ReactomePathways_2016.gmt.gz"))
 	// TOP2A marks dividing cells. The checks must expose that the module is the step between the studies.

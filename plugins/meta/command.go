@@ -30,7 +30,7 @@ func Commands() []magic.Command {
 			"Pictures: `volcano`, `forest GENE`, `effects` and `agreement`.",
 		Example: "x = %example\n# Two halves of one study stand in for two studies.\n" +
 			"x = %mutate x half='sample matches \"[02468]$\" ? \"even\" : \"odd\"'\n" +
-			"m = %meta x --study half --by class --case AML --control ALL\n%plot m forest CST3",
+			"m = %meta x --study half --by class --case AML --control ALL\n%plot m forest ZYX",
 		Citations: []string{citeHedges, citeDL},
 		New:       func() magic.Runner { return &metaCommand{Model: "random", Correction: "exact", Seed: 1} },
 	}, {

@@ -190,9 +190,12 @@ func (r *reader) readBioGRID(ctx context.Context, f *textfile.File) error {
 func isHPRDNumber(cell string) bool { return len(cell) <= 5 && isDigits(cell) }
 
 func (r *reader) readHPRD(f *textfile.File) error {
-	started := false
+	started, separator := false, byte(0)
 	err := f.Lines(func(line []byte) error {
-		cells := cellsOf(string(line))
+		if !started {
+			separator = separatorOf(string(line))
+		}
+		cells := textfile.Split(string(line), separator)
 		isRecord := len(cells) >= 6 && isHPRDNumber(cells[1])
 		if started = started || isRecord; !started || isSkipped(cells) {
 			return nil

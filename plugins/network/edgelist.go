@@ -27,7 +27,7 @@ func (r *reader) readEdgeList(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	header, body := r.splitHeader(rows)
+	header, body := r.splitHeader(withoutEmptyColumns(rows))
 	if len(body) == 0 {
 		return fmt.Errorf("%s has no rows of two nodes; a list of genes is read with %%genes", r.path)
 	}
@@ -56,6 +56,28 @@ func (r *reader) readEdgeList(ctx context.Context) error {
 	return r.finish(filepath.Base(r.path))
 }
 
+func withoutEmptyColumns(rows [][]string) [][]string {
+	var filled []bool
+	for _, row := range rows {
+		filled = append(filled, make([]bool, max(0, len(row)-len(filled)))...)
+		for column, cell := range row {
+			filled[column] = filled[column] || cell != ""
+		}
+	}
+	if !slices.Contains(filled, false) {
+		return rows
+	}
+	for i, row := range rows {
+		rows[i] = row[:0]
+		for column, cell := range row {
+			if filled[column] {
+				rows[i] = append(rows[i], cell)
+			}
+		}
+	}
+	return rows
+}
+
 func cellAt(row []string, column int) string {
 	if column < len(row) {
 		return row[column]
@@ -65,7 +87,7 @@ func cellAt(row []string, column int) string {
 
 // splitHeader drops titles and comments, and returns the header if there is one.
 func (r *reader) splitHeader(rows [][]string) (header []string, body [][]string) {
-	heading := regexp.MustCompile(nodeHeading)
+	heading := regexp.MustCompile(nodeHeading + "|" + weightHeading)
 	namesNodes := func(row []string) bool {
 		return len(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return !heading.MatchString(cell) })) >= 2
 	}
@@ -85,10 +107,20 @@ func (r *reader) splitHeader(rows [][]string) (header []string, body [][]string)
 	for len(body) > 0 && (len(body[0]) < 2 || len(body) > 2 && len(body[0]) < min(len(body[1]), len(body[2]))) {
 		body = body[1:]
 	}
-	if len(body) > 1 && r.Header != "no" && (r.Header == "yes" || isNumber(cellAt(body[1], 2)) && !isNumber(cellAt(body[0], 2))) {
+	if len(body) > 1 && r.Header != "no" && (r.Header == "yes" || body[0][0] == "" || namesNumbers(body[0], body[1])) {
 		return body[0], body[1:]
 	}
 	return nil, body
+}
+
+// namesNumbers reports whether a word stands above a number, past the two columns of nodes.
+func namesNumbers(first, second []string) bool {
+	for column := 2; column < min(len(first), len(second)); column++ {
+		if isNumber(second[column]) && !isNumber(first[column]) && !isBlank(first[column]) {
+			return true
+		}
+	}
+	return false
 }
 
 func isNumber(cell string) bool {
@@ -118,25 +150,35 @@ func (r *reader) columnsOf(header []string, body [][]string) (from, to, weight i
 		from, to = 1, 2
 	case len(body[0]) == 3 && slices.Contains([]string{"pp", "pd", "interacts", "interacts with"}, strings.ToLower(body[0][1])):
 		to = 2
+	case len(body[0]) > 3 && (r.From == "" || r.To == ""):
+		return 0, 0, 0, fmt.Errorf("it has %d columns, and none is clearly a node's; give --from and --to their names or numbers", len(body[0]))
 	}
 	if len(header) > 0 && len(body[0]) == len(header)+1 && body[0][0] == "1" {
 		return 0, 0, 0, errors.New("its rows have one cell more than its header; save it without row names")
 	}
-	if weight < 0 && to == 1 && len(body[0]) == 3 && isNumber(body[0][2]) {
+	if weight < 0 && to == 1 && r.From == "" && r.To == "" && len(body[0]) == 3 && isNumber(body[0][2]) {
 		weight = 2
 	}
 	named := func(option, name string, column int) int {
-		if name != "" {
-			if column = slices.Index(header, name); column < 0 {
-				err = errors.Join(err, fmt.Errorf("--%s: %w", option, suggest.Unknown("column", name, header)))
-			}
+		if name == "" {
+			return column
+		} else if column = slices.Index(header, name); column >= 0 {
+			return column
 		}
-		return column
+		number, _ := strconv.Atoi(name)
+		if number < 1 || number > len(body[0]) {
+			err = errors.Join(err, fmt.Errorf("--%s: %w", option, suggest.Unknown("column", name, header)))
+		}
+		return number - 1
 	}
 	if from, to = named("from", r.From, from), named("to", r.To, to); r.Weight == "none" {
-		return from, to, -1, err
+		weight = -1
+	} else {
+		weight = named("weight", r.Weight, weight)
 	}
-	weight = named("weight", r.Weight, weight)
+	if err == nil && (from == to || weight == from || weight == to) {
+		err = errors.New("it needs two columns of nodes beside any weights; name them with --from and --to")
+	}
 	return from, to, weight, err
 }
 

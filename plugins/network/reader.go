@@ -37,7 +37,7 @@ type ReadOptions struct {
 	Genetic bool     `option:"genetic" help:"keep BioGRID's genetic interactions beside the physical ones"`
 	Info    []string `option:"info" complete:"file" help:"STRING's protein.info, or any table of identifiers and then symbols, to name the nodes"`
 	Header  string   `option:"header" choices:"yes,no" help:"whether an edge list's first row names its columns; by default the row decides"`
-	From    string   `option:"from" help:"an edge list's column of first nodes"`
+	From    string   `option:"from" help:"an edge list's column of first nodes, by name or number"`
 	To      string   `option:"to" help:"an edge list's column of second nodes"`
 	Weight  string   `option:"weight" help:"an edge list's column of weights, or none"`
 
@@ -161,7 +161,7 @@ func formatOf(name, start string) string {
 			return "string"
 		case len(cells) >= 15 && (strings.HasPrefix(cells[9], "taxid") || strings.Contains(cells[6], "mi:")):
 			return "mitab"
-		case len(cells) == 8 && isHPRDNumber(cells[1]) && isHPRDNumber(cells[4]) && strings.Contains(line, "p_"):
+		case len(cells) >= 6 && isHPRDNumber(cells[1]) && isHPRDNumber(cells[4]) && strings.Contains(line, "p_"):
 			return "hprd"
 		}
 	}
@@ -169,10 +169,15 @@ func formatOf(name, start string) string {
 }
 
 func separatorOf(line string) byte {
-	for _, separator := range []byte("\t;,|") {
-		if strings.IndexByte(line, separator) >= 0 {
-			return separator
-		}
+	switch {
+	case strings.Contains(line, "\t"):
+		return '\t'
+	case strings.Count(line, ";") > strings.Count(line, ","):
+		return ';'
+	case strings.Contains(line, ","):
+		return ','
+	case strings.Contains(line, "|"):
+		return '|'
 	}
 	return ' '
 }
