@@ -64,7 +64,8 @@ func Ticks(low, high, step float64) []Tick {
 	var ticks []Tick
 	power, size := int(math.Floor(math.Log10(step)+1e-9)), max(math.Abs(low), math.Abs(high))
 	for n := math.Ceil(low/step - 1e-9); n <= high/step+1e-9 && len(ticks) < 50; n++ {
-		value, label := n*step, ""
+		value := n * step
+		var label string
 		switch {
 		case n == 0:
 			value, label = 0, "0"

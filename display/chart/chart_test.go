@@ -192,7 +192,8 @@ func TestDensityIsTheSumOfKernels(t *testing.T) {
 	want := make([]float64, len(xs))
 	for i, x := range xs {
 		for _, value := range values {
-			want[i] += math.Exp(-math.Pow((x-value)/bandwidth, 2)/2) / (4 * bandwidth * math.Sqrt(2*math.Pi))
+			z := (x - value) / bandwidth
+			want[i] += math.Exp(-z*z/2) / (4 * bandwidth * math.Sqrt(2*math.Pi))
 		}
 	}
 	if diff := cmp.Diff(want, ys, cmpopts.EquateApprox(0, 1e-4)); diff != "" || len(xs) == 0 {

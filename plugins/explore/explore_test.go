@@ -100,7 +100,7 @@ func TestRefusals(t *testing.T) {
 	s.Run("none = %filter t 'a > 99'\nf = %plot raw\n%plot flat\n%plot pair")
 	for line, wanted := range map[string]string{
 		"%plot x densty": `"density"`, "%plot t scatter --x aa": `"aa"`, "%plot t histogram --x kind": "holds text",
-		"%plot none": "empty", "%plot x --color clas": `"class"`, "%plot f --title T": "finished", "%plot p --x PC99": "PC99",
+		"%plot none": "empty", "%plot x --color klass": `"class"`, "%plot f --title T": "finished", "%plot p --x PC99": "PC99",
 		"%plot net --size id": "holds text", "%plot x expression nope": "none of the genes",
 		"%pca raw": "%log2", "%heatmap raw": "%log2", "%pca pair": "3 samples", "%pca flat": "vary", "%heatmap flat": "constant",
 		"%venn g": "2 to 4", "%venn g x --names one": "1 name for 2 lists", "%heatmap x --color nope": "nope",
@@ -183,6 +183,15 @@ func TestNetworkParts(t *testing.T) {
 	edges, _ := os.ReadFile("edges.tsv")
 	magictest.Contains(t, string(nodes), "id\tdegree\tweighted_degree\n", "B\t2\t1.25\n", "D\t0\t0\n")
 	magictest.Contains(t, string(edges), "source\ttarget\tweight\n", "B\tC\t-0.75\n")
+}
+
+func BenchmarkPCA(b *testing.B) {
+	d := planted(b, 20000, 200)
+	for b.Loop() {
+		if _, err := NewPCA(b.Context(), d, 10, false); err != nil {
+			b.Fatal(err)
+		}
+	}
 }
 
 func BenchmarkQuality(b *testing.B) {
