@@ -97,7 +97,7 @@ func (r *reader) splitHeader(rows [][]string) (header []string, body [][]string)
 		recurs := slices.ContainsFunc(below, func(other []string) bool {
 			return slices.ContainsFunc(other, func(cell string) bool { return cell != "" && slices.Contains(row[:min(len(row), 3)], cell) })
 		})
-		if r.Header != "no" && (namesNodes(row) && (!recurs || r.Header == "yes") || r.From != "" && slices.Contains(row, r.From)) {
+		if r.Header != "no" && (namesNodes(row) && (!recurs || r.Header == "yes") || r.From != "" && !isDigits(r.From) && slices.Contains(row, r.From)) {
 			header = slices.Clone(row)
 			header[0] = strings.TrimLeft(header[0], "# ")
 			return header, slices.DeleteFunc(rows[at+1:], isSkipped)
