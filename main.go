@@ -8,8 +8,9 @@ import (
 
 	"genebook/notebooks/cli"
 	"genebook/plugins"
+	"genebook/plugins/gobind"
 )
 
 func main() {
-	os.Exit(cli.App{Commands: plugins.All(), NewInterpreter: nil}.Main())
+	os.Exit(cli.App{Commands: plugins.All(), NewInterpreter: gobind.NewInterpreter}.Main())
 }

@@ -13,10 +13,13 @@ import (
 	"genebook/notebooks/ipynb"
 	"genebook/notebooks/runner"
 	"genebook/plugins"
+	"genebook/plugins/gobind"
 )
 
 // App returns the build that ships.
-func App() cli.App { return cli.App{Commands: plugins.All()} }
+func App() cli.App {
+	return cli.App{Commands: plugins.All(), NewInterpreter: gobind.NewInterpreter}
+}
 
 // Result is a notebook that has run, and the session that it left.
 type Result struct {

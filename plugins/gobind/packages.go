@@ -113,6 +113,7 @@ func display0Symbols() []gocell.Symbol {
 		{Name: "DefaultSettings", Func: reflect.ValueOf(display0.DefaultSettings), Declaration: "func display.DefaultSettings() display.Settings\n\nDefaultSettings returns the settings of a new session."},
 		{Name: "Escape", Func: reflect.ValueOf(display0.Escape), Declaration: "func display.Escape(text string) string\n\nEscape makes users' text safe inside HTML. Jupyter typesets what stands between two dollar\nsigns within one element as mathematics, so each gets an element of its own."},
 		{Name: "Figure", Type: reflect.TypeFor[display0.Figure](), Declaration: "type display.Figure interface{Kind() string; Show(ctx context.Context) ([]display.Output, error); Summary() string; display.Output; display.Saver}\n\nFigure is a finished picture: a plot or a drawn network. It is a value in its own right."},
+		{Name: "ForJupyter", Func: reflect.ValueOf(display0.ForJupyter), Declaration: "func display.ForJupyter(bundle display.Bundle) []display.Bundle\n\nForJupyter returns the bundle as the outputs of a notebook. JupyterLab prefers JSON to every\nother form, so JSON that comes with HTML follows it as an output of its own."},
 		{Name: "GuardFormula", Func: reflect.ValueOf(display0.GuardFormula), Declaration: "func display.GuardFormula(text string) string\n\nGuardFormula puts an apostrophe before text that a spreadsheet would run as a formula."},
 		{Name: "IntegerType", Const: gocell.Literal("2"), Type: reflect.TypeOf(display0.IntegerType), Declaration: "const display.IntegerType display.ColumnType"},
 		{Name: "Integers", Func: reflect.ValueOf(display0.Integers[int]), Declaration: "func display.Integers[T int | int32 | float64](name string, values []T) display.Column\n\nIntegers returns a column of whole numbers. Floats allow NaN for a missing one."},
@@ -274,6 +275,7 @@ func magic2Symbols() []gocell.Symbol {
 		{Name: "Call.Given", Declaration: "func (*magic.Call).Given(option string) bool\n\nGiven reports whether the user wrote the option, named without its dashes."},
 		{Name: "Call.Input", Declaration: "func (*magic.Call).Input(value magic.Value) magic.Binding\n\nInput returns the name and history of a value that the command was given.\nFor any other value both are empty."},
 		{Name: "Call.Use", Declaration: "func (*magic.Call).Use(path string) (magic.Binding, error)\n\nUse returns the value at a path such as w.modules, and counts it as an input."},
+		{Name: "Call.Inputs", Declaration: "func (*magic.Call).Inputs() []magic.Binding\n\nInputs returns the values that the command was given or has used so far."},
 		{Name: "Call.Session", Declaration: "func (*magic.Call).Session() *magic.Session\n\nSession returns the session, for commands that are about the session itself."},
 		{Name: "Call.DrawOn", Declaration: "func (*magic.Call).DrawOn(steps ...*magic.Step)\n\nDrawOn adds histories to the result's, for values that the command reads other than through\nits parameters."},
 		{Name: "Call.ReplaceInputs", Declaration: "func (*magic.Call).ReplaceInputs(runner magic.Runner, replace func(magic.Value) magic.Value)\n\nReplaceInputs gives the runner other values, such as copies, in place of those from the\nworkspace. [Call.Input] knows each by the name and history of its original."},
@@ -680,6 +682,7 @@ func meta17Symbols() []gocell.Symbol {
 		{Name: "Combine", Func: reflect.ValueOf(meta17.Combine), Declaration: "func meta.Combine(ctx context.Context, studies []meta.Study, adjustment meta.Adjustment) (*bio.Dataset, error)\n\nCombine returns all samples of the studies' datasets, on the genes that they share."},
 		{Name: "Commands", Func: reflect.ValueOf(meta17.Commands), Declaration: "func meta.Commands() []magic.Command\n\nCommands returns the package's magics."},
 		{Name: "Design", Type: reflect.TypeFor[meta17.Design](), Declaration: "type Design struct {\n    Data []*bio.Dataset\n    Study string\n    By []string\n    Case []string\n    Control []string\n    Ratios []string\n}\n\nDesign is the parameters that say what the studies are and what each compares."},
+		{Name: "Flip", Func: reflect.ValueOf(meta17.Flip), Declaration: "func meta.Flip(d *bio.Dataset, samples []int) *bio.Dataset\n\nFlip returns the dataset with the signs of some samples' log ratios reversed."},
 		{Name: "Options", Type: reflect.TypeFor[meta17.Options](), Declaration: "type Options struct {\n    Fixed bool\n    Approximate bool\n    MinStudies int\n    Permutations int\n    Seed int\n}"},
 		{Name: "Result", Type: reflect.TypeFor[meta17.Result](), Declaration: "type Result struct {\n}\n\nResult is a meta-analysis: a row for each gene, best first."},
 		{Name: "Result.Kind", Declaration: "func (*meta.Result).Kind() string\n\nKind names the type for users."},
@@ -746,10 +749,19 @@ func ontology19Symbols() []gocell.Symbol {
 
 func prep20Symbols() []gocell.Symbol {
 	return []gocell.Symbol{
+		{Name: "Average", Func: reflect.ValueOf(prep20.Average), Declaration: "func prep.Average(ctx context.Context, d *bio.Dataset, by string) (*bio.Dataset, []string, error)\n\nAverage merges the samples that share a value of a column: by their mean, or for counts their\nsum. It also returns the sample columns that were dropped because replicates disagree in them."},
+		{Name: "Background", Func: reflect.ValueOf(prep20.Background), Declaration: "func prep.Background(ctx context.Context, d *bio.Dataset, fit func([]float64) (intensity.Model, error), offset float64) (*bio.Dataset, error)\n\nBackground replaces each intensity by its expected signal, under the model that fit gives its sample."},
+		{Name: "ComBat", Func: reflect.ValueOf(prep20.ComBat), Declaration: "func prep.ComBat(ctx context.Context, d *bio.Dataset, batch design.Term, keep []design.Term, meanOnly bool) (*bio.Dataset, int, error)\n\nComBat removes each batch's shift and, unless meanOnly, its change of spread, both shrunk\nacross genes by parametric empirical Bayes (Johnson et al. 2007). The effects of keep stay.\nIt also counts the genes left as they were, being constant or too sparse in some batch."},
 		{Name: "Commands", Func: reflect.ValueOf(prep20.Commands), Declaration: "func prep.Commands() []magic.Command\n\nCommands returns the package's magics."},
+		{Name: "Flip", Func: reflect.ValueOf(prep20.Flip), Declaration: "func prep.Flip(ctx context.Context, d *bio.Dataset, samples []int) (*bio.Dataset, error)\n\nFlip changes the sign of the given samples' log ratios."},
+		{Name: "ImputeKNN", Func: reflect.ValueOf(prep20.ImputeKNN), Declaration: "func prep.ImputeKNN(ctx context.Context, d *bio.Dataset, k int, block int) (*bio.Dataset, error)\n\nImputeKNN replaces each missing value by the mean of the k most similar genes."},
+		{Name: "ImputeMedian", Func: reflect.ValueOf(prep20.ImputeMedian), Declaration: "func prep.ImputeMedian(ctx context.Context, d *bio.Dataset) (*bio.Dataset, error)\n\nImputeMedian replaces each missing value by its gene's median."},
 		{Name: "Log2", Func: reflect.ValueOf(prep20.Log2), Declaration: "func prep.Log2(ctx context.Context, d *bio.Dataset, offset float64, floor float64) (logs *bio.Dataset, low int, err error)\n\nLog2 returns log2(max(value + offset, floor)), and how many values were at or below zero, or\nbelow the floor. With a floor of 0 those become missing."},
 		{Name: "LogCPM", Func: reflect.ValueOf(prep20.LogCPM), Declaration: "func prep.LogCPM(ctx context.Context, d *bio.Dataset, prior float64) (*bio.Dataset, error)\n\nLogCPM returns log2 counts per million. The prior count is scaled by each library's size, so\nthat a count of zero has the same value in every sample."},
+		{Name: "MostVariable", Func: reflect.ValueOf(prep20.MostVariable), Declaration: "func prep.MostVariable(ctx context.Context, d *bio.Dataset, top int, least float64) ([]int, error)\n\nMostVariable returns, in their own order, the rows whose variance is above least: all, or the top ones."},
+		{Name: "Quantile", Func: reflect.ValueOf(prep20.Quantile), Declaration: "func prep.Quantile(ctx context.Context, d *bio.Dataset) (*bio.Dataset, error)\n\nQuantile gives every sample the same distribution."},
 		{Name: "Ratios", Func: reflect.ValueOf(prep20.Ratios), Declaration: "func prep.Ratios(ctx context.Context, d *bio.Dataset, controls []int, within string) (*bio.Dataset, error)\n\nRatios returns each value minus the gene's mean over the control samples. If within names a\ncolumn, such as the study or the subject, each sample is compared with the controls of its own kind."},
+		{Name: "ZScores", Func: reflect.ValueOf(prep20.ZScores), Declaration: "func prep.ZScores(ctx context.Context, d *bio.Dataset, bySample bool) (*bio.Dataset, error)\n\nZScores gives each gene, or each sample, a mean of 0 and a standard deviation of 1. A constant becomes 0."},
 	}
 }
 
