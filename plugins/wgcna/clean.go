@@ -19,10 +19,13 @@ type Cleaning struct {
 }
 
 // clean applies the rules to labels. e holds the eigengenes of the cut, which all rules use.
-func clean(ctx context.Context, x linalg.Matrix[float64], labels []int, e Eigengenes, s Settings) error {
+//
+// It counts the genes that it moves to a module numbered above a dropped one. R's WGCNA 1.72
+// labels those by the module's position, and so puts them in an unrelated module.
+func clean(ctx context.Context, x linalg.Matrix[float64], labels []int, e Eigengenes, s Settings) (unlikeR int, err error) {
 	kme, err := correlation.Between(ctx, x, e.Values, s.Correlation)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if s.Type == Unsigned {
 		for i, value := range kme.Data {
@@ -46,6 +49,9 @@ func clean(ctx context.Context, x linalg.Matrix[float64], labels []int, e Eigeng
 			if best := s.Cleaning.betterModule(kme.Row(gene), i, kept, x.Cols); best != i {
 				labels[gene] = e.Modules[best]
 				left--
+				if slices.Index(kept, best) != best {
+					unlikeR++
+				}
 			}
 		}
 		if left < len(genes) && left < s.MinSize {
@@ -57,7 +63,7 @@ func clean(ctx context.Context, x linalg.Matrix[float64], labels []int, e Eigeng
 			labels[gene] = 0
 		}
 	}
-	return nil
+	return unlikeR, nil
 }
 
 // trim unassigns a module's weak genes, and reports whether the module stands.

@@ -55,6 +55,7 @@ type Detection struct {
 	Within       []float64 // the connectivity within a gene's own module; NaN if it has none
 
 	beforeMerging Eigengenes
+	unlikeR       int        // see clean
 	links         []bio.Edge // each gene's strongest overlaps within its module
 	sample        overlapSample
 }
@@ -137,7 +138,7 @@ func (d *Detection) refine(ctx context.Context, x linalg.Matrix[float64]) error 
 		return err
 	}
 	if s.Cleaning != nil && len(e.Modules) > 0 {
-		if err := clean(ctx, x, d.Unmerged, e, s); err != nil {
+		if d.unlikeR, err = clean(ctx, x, d.Unmerged, e, s); err != nil {
 			return err
 		}
 		if e, err = e.update(ctx, x, d.Unmerged, modulesOf(d.Unmerged)); err != nil {
@@ -159,11 +160,7 @@ func (d *Detection) refine(ctx context.Context, x linalg.Matrix[float64]) error 
 
 // describe computes what is reported of the final modules.
 func (d *Detection) describe(ctx context.Context, x linalg.Matrix[float64]) (err error) {
-	modules := modulesOf(d.Labels)
-	if slices.Contains(d.Labels, 0) {
-		modules = append(modules, 0)
-	}
-	if d.Eigengenes, err = d.Eigengenes.update(ctx, x, d.Labels, modules); err != nil {
+	if d.Eigengenes, err = d.Eigengenes.update(ctx, x, d.Labels, labelsOf(d.Labels)); err != nil {
 		return err
 	}
 	if d.KME, err = correlation.Between(ctx, x, d.Eigengenes.Values, d.Settings.Correlation); err != nil {
@@ -182,12 +179,4 @@ func (d *Detection) describe(ctx context.Context, x linalg.Matrix[float64]) (err
 	return nil
 }
 
-// modules returns the eigengenes without that of the unassigned genes.
-func (d *Detection) modules() Eigengenes {
-	e := d.Eigengenes
-	if n := slices.Index(e.Modules, 0); n >= 0 {
-		e.Modules, e.Explained, e.genes = e.Modules[:n], e.Explained[:n], e.genes[:n]
-		e.Values.Rows, e.Values.Data = n, e.Values.Data[:n*e.Values.Cols]
-	}
-	return e
-}
+func (d *Detection) modules() Eigengenes { return d.Eigengenes.modules() }

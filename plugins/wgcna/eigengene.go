@@ -80,23 +80,43 @@ func (e Eigengenes) Tree(ctx context.Context, method correlation.Method) (cluste
 }
 
 // Merge joins the modules on each branch of their eigengenes' tree below a height, until none
-// is left to join. A merged module keeps the lowest label. known may hold eigengenes to reuse.
+// is left to join. known may hold eigengenes to reuse; those returned end with label 0's.
 func Merge(ctx context.Context, x linalg.Matrix[float64], labels []int, known Eigengenes, method correlation.Method, height float64) ([]int, Eigengenes, error) {
 	labels = slices.Clone(labels)
 	for {
-		e, err := known.update(ctx, x, labels, modulesOf(labels))
+		all, err := known.update(ctx, x, labels, labelsOf(labels))
+		e := all.modules()
 		if err != nil || len(e.Modules) < 2 {
-			return labels, e, err
+			return labels, all, err
 		}
 		tree, err := e.Tree(ctx, method)
 		if err != nil || tree.Merges[0].Height > height {
-			return labels, e, err
+			return labels, all, err
 		}
-		for _, branch := range members(tree.Cut(height)) {
-			for _, i := range branch {
-				assign(labels, e.genes[i], e.Modules[branch[0]])
+		// As in R, a merged module keeps the label that is leftmost in the tree of all eigengenes.
+		whole, err := all.Tree(ctx, correlation.Pearson)
+		if err != nil {
+			return nil, all, err
+		}
+		branches, keeps := tree.Cut(height), map[int]int{}
+		for _, i := range whole.Order() {
+			if all.Modules[i] == 0 {
+				continue
 			}
+			if keeps[branches[i]] == 0 {
+				keeps[branches[i]] = e.Modules[i]
+			}
+			assign(labels, e.genes[i], keeps[branches[i]])
 		}
-		known = e
+		known = all
 	}
+}
+
+// modules returns the eigengenes without that of the unassigned genes, which comes last.
+func (e Eigengenes) modules() Eigengenes {
+	if n := slices.Index(e.Modules, 0); n >= 0 {
+		e.Modules, e.Explained, e.genes = e.Modules[:n], e.Explained[:n], e.genes[:n]
+		e.Values.Rows, e.Values.Data = n, e.Values.Data[:n*e.Values.Cols]
+	}
+	return e
 }

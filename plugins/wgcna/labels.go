@@ -25,6 +25,14 @@ func modulesOf(labels []int) []int {
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(labels))), func(label int) bool { return label == 0 })
 }
 
+// labelsOf returns the modules, then 0 if any gene is unassigned.
+func labelsOf(labels []int) []int {
+	if slices.Contains(labels, 0) {
+		return append(modulesOf(labels), 0)
+	}
+	return modulesOf(labels)
+}
+
 func assign(labels, genes []int, label int) {
 	for _, gene := range genes {
 		labels[gene] = label
@@ -67,13 +75,7 @@ func ColorName(label int) string {
 	return name
 }
 
-func colorNames(labels []int) []string {
-	names := make([]string, len(labels))
-	for i, label := range labels {
-		names[i] = ColorName(label)
-	}
-	return names
-}
+func colorNames(labels []int) []string { return display.Map(labels, ColorName) }
 
 func labelColumns(labels []int) []display.Column {
 	return []display.Column{display.Integers("module", labels), display.Texts("color", colorNames(labels))}

@@ -52,10 +52,7 @@ func (r *Result) drawEigengenes(ctx context.Context, options display.PlotOptions
 	if err != nil {
 		return nil, err
 	}
-	merged := make([]int, len(e.Modules))
-	for i, genes := range e.genes {
-		merged[i] = r.Labels[genes[0]]
-	}
+	merged := display.Map(e.genes, func(genes []int) int { return r.Labels[genes[0]] })
 	picture := chart.Dendrogram{
 		Merges: tree.Drawn(), Leaves: colorNames(e.Modules),
 		Height: chart.Axis{Label: "1 − correlation of eigengenes"},
@@ -88,10 +85,7 @@ func (r *Result) drawSizes(_ context.Context, options display.PlotOptions) (disp
 	if len(e.Modules) == 0 {
 		return nil, errors.New("there are no modules to draw")
 	}
-	sizes := make([]float64, len(e.Modules))
-	for i, genes := range e.genes {
-		sizes[i] = float64(len(genes))
-	}
+	sizes := display.Map(e.genes, func(genes []int) float64 { return float64(len(genes)) })
 	return chart.Bars{
 		Categories: colorNames(e.Modules), CategoryLabel: "Module", Series: []chart.Values{{Values: sizes}},
 		Value: chart.Axis{Label: "Genes"}, Horizontal: true, Shading: band("", e.Modules),
@@ -99,10 +93,7 @@ func (r *Result) drawSizes(_ context.Context, options display.PlotOptions) (disp
 }
 
 func traitPicture(traits []Trait) display.TablePicture {
-	order := make([]string, len(traits))
-	for i, trait := range traits {
-		order[i] = trait.Name
-	}
+	order := display.Map(traits, func(trait Trait) string { return trait.Name })
 	return display.TablePicture{
 		Name: "traits", Summary: "a heatmap of module-trait correlations, with their p-values", Needs: []string{"module", "trait", "cor", "p"},
 		Draw: func(_ context.Context, table *display.Table, options display.PlotOptions) (display.Figure, error) {
@@ -119,10 +110,7 @@ func drawTraits(table *display.Table, order []string, options display.PlotOption
 	if err := errors.Join(moduleErr, traitErr, corErr, pErr); err != nil {
 		return nil, err
 	}
-	labels := make([]int, len(numbers))
-	for i, number := range numbers {
-		labels[i] = max(0, int(number))
-	}
+	labels := display.Map(numbers, func(number float64) int { return max(0, int(number)) })
 	modules := modulesOf(labels)
 	traits := slices.DeleteFunc(slices.Clone(order), func(name string) bool { return !slices.Contains(names, name) })
 	if len(modules) == 0 || len(traits) == 0 {

@@ -159,3 +159,23 @@ func TestOneStepMatchesRInBothPrecisions(t *testing.T) {
 		sameColumns(t, w.eigengenes(), "wgcna_blockwise_eigengenes")
 	}
 }
+
+func TestOtherSettingsMatchR(t *testing.T) {
+	whole := reference.Expr(t, "wgcna_genes").TakeGenes(display.Sequence(600))
+	gaps := whole.WithValues(slices.Clone(whole.Values))
+	for i := range gaps.Values {
+		if gene, sample := i/gaps.Samples.Len()+1, i%gaps.Samples.Len()+1; (gene*7+sample*sample*3+gene*sample)%23 == 0 {
+			gaps.Values[i] = missing
+		}
+	}
+	s, want := sessionWith(t, whole), reference.ReadPath(t, "testdata/variants.tsv.gz")
+	s.Set("gaps", gaps)
+	for _, options := range want.Header {
+		if strings.HasPrefix(options, "gaps") {
+			s.Run("w = %wgcna " + options)
+		} else {
+			s.Run("w = %wgcna x " + options)
+		}
+		sameLabels(t, options, magictest.Get[*Result](s, "w").Labels, want.Numbers(options))
+	}
+}

@@ -18,17 +18,17 @@ import (
 // It stores nothing of gene-by-gene size.
 func Connectivities(ctx context.Context, label string, x linalg.Matrix[float64], method correlation.Method, network NetworkType, powers []float64) (linalg.Matrix[float64], error) {
 	const strip = 256 // columns in one task, whose sums stay in the cache
-	k := linalg.NewMatrix[float64](len(powers), x.Rows)
+	k, ones := linalg.NewMatrix[float64](len(powers), x.Rows), slices.Repeat([]float64{1}, strip)
 	return k, correlation.Bands(ctx, label, x, method, func(band linalg.Band[float64]) error {
 		// A task owns its columns' sums. Its share of the rows' sums is added afterwards, in order.
 		rows := band.Hi - band.Lo
 		shares := linalg.NewMatrix[float64]((band.Hi+strip-1)/strip, len(powers)*rows)
 		err := parallel.For(ctx, "", band.Hi, strip, func(_, lo, hi int) error {
-			var ladder ladder
+			var current, factor [strip]float64
 			for i := max(band.Lo, lo+1); i < band.Hi; i++ {
 				similarities := band.Row(i)[lo:min(hi, i)]
 				network.similarities(similarities)
-				ladder.start(similarities)
+				ladder := ladder{base: similarities, current: append(current[:0], ones[:len(similarities)]...), factor: factor[:]}
 				for p, power := range powers {
 					shares.Row(lo / strip)[p*rows+i-band.Lo] = ladder.addPower(k.Row(p)[lo:], power)
 				}
@@ -50,35 +50,26 @@ type ladder struct {
 	power, step           float64 // current is base^power, and factor is base^step
 }
 
-func (l *ladder) start(base []float64) {
-	l.base, l.power, l.step = base, 0, 0
-}
+// tiny is a size whose square is still a normal number. Subnormal ones are slow.
+const tiny = 1e-150
 
 // addPower adds the similarities' powers to sums, and returns their total.
 func (l *ladder) addPower(sums []float64, power float64) float64 {
-	// High powers are cut off at a size whose square is still a normal number: subnormal ones are slow.
-	const least = 1e-150
-	step := power - l.power
-	if step != l.step {
+	if step := power - l.power; step != l.step {
 		l.factor, l.step = append(l.factor[:0], l.base...), step
 		if step != 1 {
-			raise(l.factor, step, least)
+			raise(l.factor, step, tiny)
 		}
 	}
-	if l.power == 0 {
-		l.current = append(l.current[:0], l.factor...)
-	} else if power > 30 {
-		for j, factor := range l.factor {
-			if l.current[j] *= factor; l.current[j] < least {
+	if l.power > 30 { // below that, hardly any similarity is small enough to underflow
+		for j, value := range l.current {
+			if value < tiny {
 				l.current[j] = 0
 			}
 		}
-	} else {
-		floats.Mul(l.current, l.factor)
 	}
 	l.power = power
-	floats.Add(sums[:len(l.current)], l.current)
-	return floats.Sum(l.current)
+	return linalg.MulAccumulate(l.current, l.factor, sums)
 }
 
 // Fit says how near a network is to scale-free, in which the frequency of a connectivity k

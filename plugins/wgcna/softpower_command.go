@@ -109,24 +109,16 @@ func (s *SoftPower) Parts() []magic.Part {
 	return []magic.Part{magic.PartOf("power", magic.Float(s.Power)), magic.PartOf("reached", magic.Bool(s.Reached)), magic.PartOf("fits", s.Table())}
 }
 
-func (s *SoftPower) column(of func(Fit) float64) []float64 {
-	values := make([]float64, len(s.Fits))
-	for i, fit := range s.Fits {
-		values[i] = of(fit)
-	}
-	return values
-}
-
 // Table has a row for each power.
 func (s *SoftPower) Table() *display.Table {
 	return display.MustTable(
-		display.Integers("power", s.column(func(f Fit) float64 { return f.Power })),
-		display.Numbers("r2", s.column(func(f Fit) float64 { return f.R2 })),
-		display.Numbers("slope", s.column(func(f Fit) float64 { return f.Slope })),
-		display.Numbers("truncated_r2", s.column(func(f Fit) float64 { return f.TruncatedR2 })),
-		display.Numbers("mean_k", s.column(func(f Fit) float64 { return f.Mean })),
-		display.Numbers("median_k", s.column(func(f Fit) float64 { return f.Median })),
-		display.Numbers("max_k", s.column(func(f Fit) float64 { return f.Most })),
+		display.Integers("power", display.Map(s.Fits, func(f Fit) float64 { return f.Power })),
+		display.Numbers("r2", display.Map(s.Fits, func(f Fit) float64 { return f.R2 })),
+		display.Numbers("slope", display.Map(s.Fits, func(f Fit) float64 { return f.Slope })),
+		display.Numbers("truncated_r2", display.Map(s.Fits, func(f Fit) float64 { return f.TruncatedR2 })),
+		display.Numbers("mean_k", display.Map(s.Fits, func(f Fit) float64 { return f.Mean })),
+		display.Numbers("median_k", display.Map(s.Fits, func(f Fit) float64 { return f.Median })),
+		display.Numbers("max_k", display.Map(s.Fits, func(f Fit) float64 { return f.Most })),
 	).WithCaption("Scale-free fit and connectivity (k) at each power")
 }
 
@@ -136,7 +128,7 @@ func (s *SoftPower) Pictures() []display.Picture {
 }
 
 func (s *SoftPower) draw(_ context.Context, options display.PlotOptions) (display.Figure, error) {
-	powers := s.column(func(f Fit) float64 { return f.Power })
+	powers := display.Map(s.Fits, func(f Fit) float64 { return f.Power })
 	panel := func(title string, y chart.Axis, values []float64) chart.Chart {
 		series := []chart.Series{{Mark: chart.LinePoints, X: powers, Y: values, Color: chart.Blue}}
 		if at := slices.Index(powers, s.Power); s.Reached {
@@ -145,7 +137,7 @@ func (s *SoftPower) draw(_ context.Context, options display.PlotOptions) (displa
 		return chart.XY{Title: title, X: chart.Axis{Label: "Soft-threshold power"}, Y: y, Series: series}
 	}
 	return chart.Panels{Charts: []chart.Chart{
-		panel("Scale independence", chart.Axis{Label: "Scale-free fit (signed R²)", Lines: []float64{s.Target}}, s.column(Fit.SignedR2)),
-		panel("Mean connectivity", chart.Axis{Label: "Mean connectivity", Log: true}, s.column(func(f Fit) float64 { return f.Mean })),
+		panel("Scale independence", chart.Axis{Label: "Scale-free fit (signed R²)", Lines: []float64{s.Target}}, display.Map(s.Fits, Fit.SignedR2)),
+		panel("Mean connectivity", chart.Axis{Label: "Mean connectivity", Log: true}, display.Map(s.Fits, func(f Fit) float64 { return f.Mean })),
 	}}.Draw(options)
 }

@@ -140,6 +140,9 @@ func report(call *magic.Call, r *Result) {
 		call.Notef("%s", rules)
 		call.Methodf("%s", rules)
 	}
+	if r.unlikeR > 0 {
+		call.Notef("Moved %s to the module that fits best, where R's WGCNA 1.72, miscounting after a dropped module, picks an unrelated one.", display.Count(r.unlikeR, "gene"))
+	}
 	if s.MergeHeight > 0 {
 		call.Notef("Merging at %g left %d of %s.", s.MergeHeight, len(r.modules().Modules), display.Count(len(r.beforeMerging.Modules), "module"))
 		call.Methodf("Modules were merged below an eigengene dissimilarity of %g.", s.MergeHeight)

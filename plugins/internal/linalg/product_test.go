@@ -127,3 +127,17 @@ func benchmarkSquare[T Float](b *testing.B) {
 		})
 	}
 }
+
+func TestMulAccumulate(t *testing.T) {
+	for n := range 35 {
+		got, want, total := wholeNumbers[float64](3, n), wholeNumbers[float64](3, n), 0.0
+		for i := range n {
+			want.Row(0)[i] *= want.At(1, i)
+			want.Row(2)[i] += want.At(0, i)
+			total += want.At(0, i)
+		}
+		if MulAccumulate(got.Row(0), got.Row(1), got.Row(2)) != total || !slices.Equal(got.Data, want.Data) {
+			t.Errorf("wrong for %d values", n)
+		}
+	}
+}
