@@ -21,7 +21,7 @@ const defaultThreshold = 0.8
 func Commands() []magic.Command {
 	return []magic.Command{{
 		Name: "coexpress", Topic: "Networks",
-		Summary: "Builds a network of the genes whose expression is correlated.",
+		Summary: "Build a network of the genes whose expression is correlated.",
 		Details: "Two genes are joined if their correlation is at least 0.8 in size, unless `--threshold`, `--top` or `--complete` " +
 			"says otherwise. An edge's weight is the correlation, with its sign. Every gene is a node, unless `--connected` is given.\n\n" +
 			"A pair uses the samples that both genes have. Constant genes get no edges. " +
@@ -30,7 +30,7 @@ func Commands() []magic.Command {
 		New:     func() magic.Runner { return &coexpress{Input: Input{Method: "pearson"}, Sign: "both"} },
 	}, {
 		Name: "correlate", Topic: "Networks",
-		Summary: "Gives the correlation of every pair of genes, or of samples, as a square table.",
+		Summary: "Give the correlation of every pair of genes, or of samples, as a square table.",
 		Details: "The table has a column `id` and a column for each gene or sample. Its picture is a clustered heatmap. " +
 			"A pair uses the values that both have; a constant gene's correlations are missing.",
 		Example: "x = %example\nr = %correlate x --samples --method spearman\n%plot r",

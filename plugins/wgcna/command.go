@@ -21,7 +21,7 @@ func Commands() []magic.Command {
 	defaults := Input{Method: "pearson", Network: "unsigned"}
 	return []magic.Command{{
 		Name: "softpower", Topic: "WGCNA",
-		Summary: "Finds the lowest power at which a co-expression network is nearly scale-free.",
+		Summary: "Find the lowest power at which a co-expression network is nearly scale-free.",
 		Details: "The table has a row for each power: `power r2 slope truncated_r2 mean_k median_k max_k`, as R's `pickSoftThreshold` computes them. " +
 			"A power fits if `r2` is above the target and the slope is negative.\n\n" +
 			"The part `power` is the lowest that fits. If none does, the result says so, `reached` is false, and `power` is the usual one for the number of samples.",
@@ -30,7 +30,7 @@ func Commands() []magic.Command {
 		New:       func() magic.Runner { return &softpower{Input: defaults, Target: 0.85} },
 	}, {
 		Name: "wgcna", Topic: "WGCNA",
-		Summary: "Finds modules of co-expressed genes, with their eigengenes, hubs and relations to traits.",
+		Summary: "Find modules of co-expressed genes, with their eigengenes, hubs and relations to traits.",
 		Details: "The defaults give the modules of R's `blockwiseModules`, with all genes in one block. `--stepwise` or `--cut static` gives the step-by-step chain " +
 			"instead: unsigned overlap, no correction by kME, and no renumbering after the merge.\n\n" +
 			"Parts: `modules` (`id module color kme`; module 0, grey, is unassigned), `sizes`, `eigengenes`, `kme`, `hubs`, `connectivity`, `unmerged`, " +

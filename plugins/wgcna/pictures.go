@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"genebook/display"
 	"genebook/display/chart"
@@ -27,11 +28,32 @@ func (r *Result) Pictures() []display.Picture {
 	return pictures
 }
 
+// partColors returns the label by which to colour each module before merging. Renumbering
+// by size would swap the colours of modules that did not change, so the largest part of a
+// renumbered module is shown in the module's final colour, and the others in unused ones.
+func (r *Result) partColors() []int {
+	genes := members(r.Unmerged)
+	colors := display.Sequence(len(genes))
+	if r.Settings.Cleaning == nil {
+		return colors
+	}
+	parts, unused, taken := modulesOf(r.Unmerged), slices.Max(r.Labels)+1, map[int]bool{}
+	slices.SortStableFunc(parts, func(a, b int) int { return len(genes[b]) - len(genes[a]) })
+	for _, part := range parts {
+		if final := r.Labels[genes[part][0]]; !taken[final] {
+			colors[part], taken[final] = final, true
+		} else {
+			colors[part], unused = unused, unused+1
+		}
+	}
+	return colors
+}
+
 func (r *Result) drawTree(_ context.Context, options display.PlotOptions) (display.Figure, error) {
 	tree := chart.Dendrogram{
 		Merges: r.Tree.Drawn(), Leaves: r.Genes,
 		Height: chart.Axis{Label: "1 − topological overlap"},
-		Bands:  []chart.Shading{band("Before merging", r.Unmerged), band("Modules", r.Labels)},
+		Bands:  []chart.Shading{band("Before merging", pick(r.partColors(), r.Unmerged, 0)), band("Modules", r.Labels)},
 		Note:   "Grey genes are unassigned.",
 	}
 	if r.Settings.Static {
@@ -52,15 +74,16 @@ func (r *Result) drawEigengenes(ctx context.Context, options display.PlotOptions
 	if err != nil {
 		return nil, err
 	}
+	before := pick(r.partColors(), e.Modules, 0)
 	merged := display.Map(e.genes, func(genes []int) int { return r.Labels[genes[0]] })
 	picture := chart.Dendrogram{
-		Merges: tree.Drawn(), Leaves: colorNames(e.Modules),
+		Merges: tree.Drawn(), Leaves: colorNames(before),
 		Height: chart.Axis{Label: "1 − correlation of eigengenes"},
-		Bands:  []chart.Shading{band("Before merging", e.Modules), band("Modules", merged)},
+		Bands:  []chart.Shading{band("Before merging", before), band("Modules", merged)},
 	}
 	if height := r.Settings.MergeHeight; height > 0 {
 		picture.Height.Lines = []float64{height}
-		picture.Note = "Leaves bear the colours that the modules had before merging. Those that join below the line were merged."
+		picture.Note = "Modules that join below the line were merged."
 	}
 	return picture.Draw(options)
 }
@@ -88,7 +111,7 @@ func (r *Result) drawSizes(_ context.Context, options display.PlotOptions) (disp
 	sizes := display.Map(e.genes, func(genes []int) float64 { return float64(len(genes)) })
 	return chart.Bars{
 		Categories: colorNames(e.Modules), CategoryLabel: "Module", Series: []chart.Values{{Values: sizes}},
-		Value: chart.Axis{Label: "Genes"}, Horizontal: true, Shading: band("", e.Modules),
+		Value: chart.Axis{Label: "Genes"}, Horizontal: true,
 	}.Draw(options)
 }
 
@@ -121,7 +144,7 @@ func drawTraits(table *display.Table, order []string, options display.PlotOption
 	for i, label := range labels {
 		if row, column := slices.Index(modules, label), slices.Index(traits, names[i]); row >= 0 && column >= 0 && !math.IsNaN(r[i]) {
 			values.Row(row)[column] = r[i]
-			cells[row*len(traits)+column] = fmt.Sprintf("%.2f (%s)", r[i], display.Number(p[i], 1))
+			cells[row*len(traits)+column] = strings.ReplaceAll(fmt.Sprintf("%.2f (%s)", r[i], display.Number(p[i], 1)), "-", "−")
 		}
 	}
 	return chart.Heatmap{
@@ -138,17 +161,16 @@ func (m *Module) Pictures() []display.Picture {
 
 func (m *Module) drawEigengene(_ context.Context, options display.PlotOptions) (display.Figure, error) {
 	e, samples := m.result.Eigengenes, m.result.Samples
-	_, fill := color(m.Label)
 	bars := chart.Bars{
 		Categories: samples.Columns()[0].Texts(), CategoryLabel: "Sample", Value: chart.Axis{Label: "Eigengene of " + ColorName(m.Label)},
-		Series: []chart.Values{{Values: e.Values.Row(slices.Index(e.Modules, m.Label)), Color: fill}},
+		Series: []chart.Values{{Values: e.Values.Row(slices.Index(e.Modules, m.Label))}},
 	}
 	if options.Color != "" {
-		groups, err := samples.Texts(options.Color)
+		column, err := samples.Column(options.Color)
 		if err != nil {
 			return nil, fmt.Errorf("the sample table has %w", err)
 		}
-		bars.Shading = chart.Shading{Title: options.Color, Groups: groups}
+		bars.Shading = column.Shading()
 	}
 	return bars.Draw(options)
 }

@@ -71,7 +71,7 @@ func TestHighPowersLeaveNoSubnormalNumber(t *testing.T) {
 }
 
 func TestResultParts(t *testing.T) {
-	d, _ := planted(200, 80, 3)
+	d, _ := planted(200, 250, 3)
 	s := sessionWith(t, grouped(d))
 	s.Run("w = %wgcna x --power 6 --traits group")
 	w, blue := magictest.Get[*Result](s, "w"), magictest.Get[*Module](s, "w.blue")
@@ -97,7 +97,7 @@ func TestResultParts(t *testing.T) {
 		t.Errorf("the best of %d associations is with %v", w.Traits.Len(), must(best.Texts("color")))
 	}
 	history := must(s.Resolve("w.blue")).History
-	if used := magic.Facts[bio.LabelsUsed](history); len(bio.Universe(history)) != 200 || len(used) != 1 || len(used[0].Arrays) != 80 {
+	if used := magic.Facts[bio.LabelsUsed](history); len(bio.Universe(history)) != 200 || len(used) != 1 || len(used[0].Arrays) != 250 {
 		t.Errorf("facts %v", history.Facts)
 	}
 	s.Run("w")
@@ -135,8 +135,10 @@ func TestAGeneMovesToItsBestModuleAfterAnotherIsDropped(t *testing.T) {
 	d, truth := planted(160, 200, 3)
 	labels := display.Map(truth, func(factor int) int { return factor + 1 }) // module 1 is noise
 	labels[3] = 2
+	settings := OneStep(6)
+	settings.Cleaning.MinKME = 0
 	e := must(NewEigengenes(t.Context(), matrixOf(d), labels, modulesOf(labels)))
-	if unlikeR := must(clean(t.Context(), matrixOf(d), labels, e, OneStep(6))); unlikeR != 1 || !slices.Equal(labels[:4], []int{0, 2, 3, 4}) {
+	if unlikeR := must(clean(t.Context(), matrixOf(d), labels, e, settings)); unlikeR != 1 || !slices.Equal(labels[:4], []int{0, 2, 3, 4}) {
 		t.Errorf("labels %v, of which %d unlike R", labels[:4], unlikeR)
 	}
 }
