@@ -7,8 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"genebook/display"
 	"genebook/plugins/internal/cluster"
 	"genebook/plugins/internal/correlation"
+	"genebook/plugins/internal/impute"
 	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 	"genebook/plugins/internal/stats"
@@ -46,16 +48,23 @@ func (e Eigengenes) update(ctx context.Context, x linalg.Matrix[float64], labels
 
 // eigengene fills vector from a module's genes, which it overwrites, and returns the share of variance.
 func eigengene(ctx context.Context, vector []float64, genes linalg.Matrix[float64]) (float64, error) {
-	genes, err := fillGaps(ctx, genes)
-	if err != nil {
-		return 0, err
+	if stats.Count(genes.Data) < len(genes.Data) {
+		var err error
+		if genes, err = impute.KNN(display.WithProgress(ctx, nil), genes, min(10, max(1, genes.Rows-1)), impute.UsualBlock); err != nil {
+			return 0, err
+		}
 	}
 	sum := make([]float64, genes.Cols)
 	for i := range genes.Rows {
 		row := genes.Row(i)
 		moments := stats.Describe(row)
-		floats.AddConst(-moments.Mean, row)
-		floats.Scale(1/math.Sqrt(moments.Variance), row)
+		scale := 1 / math.Sqrt(moments.Variance)
+		for sample, value := range row {
+			row[sample] = (value - moments.Mean) * scale
+			if math.IsNaN(value) { // no gene of the module has this sample
+				row[sample] = 0
+			}
+		}
 		floats.Add(sum, row)
 	}
 	components, err := linalg.LeadingComponents(ctx, genes, 1)

@@ -131,6 +131,16 @@ func TestUnusableGenesAndSamplesAreListed(t *testing.T) {
 	}
 }
 
+func TestAModuleMayLackASampleAltogether(t *testing.T) {
+	d, truth := planted(120, 40, 2)
+	for _, gene := range members(truth)[1] {
+		d.Row(gene)[3] = missing
+	}
+	if e := must(NewEigengenes(t.Context(), matrixOf(d), truth, []int{1})); math.Abs(e.Values.At(0, 3)) > 1e-12 || !(e.Explained[0] > 0.5) {
+		t.Errorf("eigengene %v explains %v", e.Values.Data, e.Explained)
+	}
+}
+
 func TestAGeneMovesToItsBestModuleAfterAnotherIsDropped(t *testing.T) {
 	d, truth := planted(160, 200, 3)
 	labels := display.Map(truth, func(factor int) int { return factor + 1 }) // module 1 is noise
