@@ -81,22 +81,39 @@ function drawNode(node) {
   pen.stroke();
 }
 
+const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+const around = (x, y, across, down) => ({ left: x - across, right: x + across, top: y - down, bottom: y + down });
+const sides = [[1, 0], [-1, 0], [0, -1], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+
+// labelBox returns the side of a node that is free of labels and covers the fewest nodes.
+function labelBox(node, width, labels, discs) {
+  const x = screenX(node), y = screenY(node), half = width / 2 + 1;
+  const reach = node.r * growth() + 2, near = discs.filter(disc => overlap(disc, around(x, y, reach + width + 2, reach + 12)));
+  let best = null, fewest = Infinity;
+  for (const [across, down] of sides) {
+    const gap = across && down ? 0.7 * reach : reach;
+    const box = around(x + across * (gap + half), y + down * (gap + 6), half, 6);
+    const covered = near.filter(disc => overlap(disc, box)).length;
+    if (covered < fewest && !labels.some(label => overlap(label, box))) [best, fewest] = [box, covered];
+  }
+  return best;
+}
+
 // Labels go to the most important nodes first, wherever one fits; zooming in shows more.
 function drawLabels() {
-  const boxes = [], width = canvas.clientWidth, height = canvas.clientHeight;
+  const labels = [], screen = { left: 0, top: 0, right: canvas.clientWidth, bottom: canvas.clientHeight };
   const most = selected || found.size || view.scale > 1.2 * view.fitted ? 200 : data.labelled;
+  const disc = node => around(screenX(node), screenY(node), 0.85 * node.r * growth(), 0.85 * node.r * growth());
+  const shown = [...new Set([...(selected ? [selected] : []), ...data.ranking.map(i => nodes[i])])].filter(node => inFocus(node) && overlap(disc(node), screen));
+  const discs = shown.map(disc);
   Object.assign(pen, { globalAlpha: 1, font: "11px Arial, sans-serif", textBaseline: "middle", lineJoin: "round", lineWidth: 3, strokeStyle: "#fff", fillStyle: "#222" });
-  for (const node of new Set([...(selected ? [selected] : []), ...data.ranking.map(i => nodes[i])])) {
-    const x = screenX(node), y = screenY(node), gap = node.r * growth() + 3;
-    if (boxes.length >= most) break;
-    if (!inFocus(node) || x < 0 || y < 0 || x > width || y > height) continue;
-    const text = node.l.length > 48 ? node.l.slice(0, 47) + "…" : node.l, size = pen.measureText(text).width;
-    const free = left => !boxes.some(box => Math.abs(box.y - y) < 12 && left < box.right && box.left < left + size + 2);
-    const left = [x + gap, x - gap - size].find(free);
-    if (left === undefined) continue;
-    boxes.push({ left, right: left + size + 2, y });
-    pen.strokeText(text, left, y);
-    pen.fillText(text, left, y);
+  for (const node of shown.slice(0, most)) {
+    const text = node.l.length > 48 ? node.l.slice(0, 47) + "…" : node.l;
+    const box = labelBox(node, pen.measureText(text).width, labels, discs);
+    if (!box) continue;
+    labels.push(box);
+    pen.strokeText(text, box.left + 1, box.top + 6.5);
+    pen.fillText(text, box.left + 1, box.top + 6.5);
   }
 }
 

@@ -50,17 +50,15 @@ func (f *NetworkFigure) writeCytoscape(ctx context.Context, w io.Writer, nodes [
 		row := nodes[i]
 		ids[row] = quoted(f.ids[row])
 		fmt.Fprintf(out, `%s{"data":{"id":%s`, separator(i), ids[row])
-		named := false
 		for _, column := range n.Nodes.columns[1:] {
 			if value := column.Text(row); column.hasValue(row) && column.name != "id" {
 				if !column.Numeric() {
 					value = quoted(value)
 				}
-				named = named || column.name == "name"
 				fmt.Fprintf(out, ",%s:%s", quoted(column.name), value)
 			}
 		}
-		if !named {
+		if !n.Nodes.Has("name") {
 			fmt.Fprintf(out, `,"name":%s`, ids[row])
 		}
 		fmt.Fprint(out, "}")
