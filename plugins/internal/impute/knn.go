@@ -40,7 +40,7 @@ func KNN(ctx context.Context, x matrix, k, block int) (matrix, error) {
 	err := parallel.For(ctx, "Finding neighbours", len(blocks), 1, func(_, b, _ int) error {
 		return fillBlock(ctx, x, filled, blocks[b], k)
 	})
-	means := columnMeans(filled, usable)
+	means := columnMeans(x, usable)
 	for at, v := range filled.Data {
 		if math.IsNaN(v) {
 			filled.Data[at] = means[at%x.Cols]
