@@ -83,7 +83,7 @@ func TestAClassRunsTheTourAtOnce(t *testing.T) {
 		return err
 	})
 
-	peaks := peakMegabytes(j.Prefix)
+	peaks, private := megabytes(j.Prefix, "VmHWM"), megabytes(j.Prefix, "RssAnon")
 	if len(peaks) != *students {
 		t.Fatalf("%d kernels are running, want %d", len(peaks), *students)
 	}
@@ -91,6 +91,7 @@ func TestAClassRunsTheTourAtOnce(t *testing.T) {
 	t.Logf("%d students had servers and kernels after %.1f s", *students, ready.Seconds())
 	t.Logf("they ran %d cells each, at once, in %.1f s (median student %.1f s), and no output was lost", len(cells), all.Seconds(), times[len(times)/2].Seconds())
 	t.Logf("peak resident memory of a kernel: median %d MB, most %d MB", peaks[len(peaks)/2], slices.Max(peaks))
+	t.Logf("held at the end, without the binary's pages, which all share: median %d MB", private[len(private)/2])
 }
 
 // withADownload writes the lesson with one more cell, which students can run only from the shared folder.
@@ -223,15 +224,15 @@ func runAll(kernel *websocket.Conn, cells []string) ([]string, error) {
 	return digests, nil
 }
 
-// peakMegabytes returns, in order, the peak memory of each running kernel that was installed under the prefix.
-func peakMegabytes(prefix string) []int {
-	var peaks []int
+// megabytes returns, in order, a measure of the memory of each running kernel that was installed under the prefix.
+func megabytes(prefix, measure string) []int {
+	var sizes []int
 	for _, process := range must(filepath.Glob("/proc/[0-9]*")) {
 		if program, _ := os.Readlink(process + "/exe"); strings.HasPrefix(program, prefix) {
-			_, rest, _ := bytes.Cut(must(os.ReadFile(process+"/status")), []byte("VmHWM:"))
-			peaks = append(peaks, must(strconv.Atoi(string(bytes.Fields(rest)[0])))*1024/1e6)
+			_, rest, _ := bytes.Cut(must(os.ReadFile(process+"/status")), []byte(measure+":"))
+			sizes = append(sizes, must(strconv.Atoi(string(bytes.Fields(rest)[0])))*1024/1e6)
 		}
 	}
-	slices.Sort(peaks)
-	return peaks
+	slices.Sort(sizes)
+	return sizes
 }
