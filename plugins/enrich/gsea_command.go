@@ -28,7 +28,7 @@ func gseaDeclaration() magic.Command {
 			"Real sets' genes are correlated and random ones are not, so these p-values err on the small side.\n\n" +
 			"Pictures: `running` (of the first set, or of those named) and `dot`.",
 		Example: "x = %example\nde = %deg x --by class --case AML --control ALL\nonto = %ontology builtin\n" +
-			"g = %gsea de --sets onto --aspect CC\n%plot g",
+			"g = %gsea de --sets onto --aspect CC --permutations 2000\n%plot g",
 		Citations: []string{"Subramanian A, Tamayo P, Mootha VK, et al. (2005). Gene set enrichment analysis: a knowledge-based approach " +
 			"for interpreting genome-wide expression profiles. PNAS 102:15545-15550.", citeBH},
 		New: func() magic.Runner {
