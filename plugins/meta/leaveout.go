@@ -118,13 +118,12 @@ type Stability struct {
 func newStability(genes []string, runs []omission) *Stability {
 	names := display.Map(runs, func(o omission) string { return o.name })
 	kept, lostWithout, shared := make([]int, len(genes)), make([]string, len(genes)), make([]int, len(runs))
-	survived, s := map[string][]float64{}, &Stability{}
+	s := &Stability{}
 	for i, gene := range genes {
 		var lost []string
-		survived[gene] = make([]float64, len(runs))
 		for j, run := range runs {
 			if _, ok := run.genes[gene]; ok {
-				kept[i], shared[j], survived[gene][j] = kept[i]+1, shared[j]+1, 1
+				kept[i], shared[j] = kept[i]+1, shared[j]+1
 			} else {
 				lost = append(lost, run.name)
 			}
@@ -137,10 +136,7 @@ func newStability(genes []string, runs []omission) *Stability {
 	s.genes = display.MustTable(display.Texts("id", genes), keptColumn, display.Integers("runs", slices.Repeat([]int{len(runs)}, len(genes))),
 		display.Texts("lost_without", lostWithout)).SortedBy(display.SortKey{Column: keptColumn, Descending: true}).
 		WithCaption("How often each gene was found again when samples were left out").
-		WithPictures(display.TablePicture{Name: "survival", Summary: "the runs in which each gene was kept", Needs: []string{"id"},
-			Draw: func(_ context.Context, t *display.Table, options display.PlotOptions) (display.Figure, error) {
-				return survival(t, names, survived, options)
-			}})
+		WithPictures(display.TablePicture{Name: "survival", Summary: "in how many runs each gene was kept", Needs: []string{"id", "kept", "runs"}, Draw: survival})
 	s.runs = display.MustTable(display.Texts("left_out", names),
 		display.Integers("genes", display.Map(runs, func(o omission) int { return len(o.genes) })), display.Integers("kept", shared),
 		display.Integers("gained", display.Map(display.Sequence(len(runs)), func(j int) int { return len(runs[j].genes) - shared[j] })),
@@ -148,18 +144,24 @@ func newStability(genes []string, runs []omission) *Stability {
 	return s
 }
 
-func survival(t *display.Table, runs []string, survived map[string][]float64, options display.PlotOptions) (display.Figure, error) {
+func survival(_ context.Context, t *display.Table, options display.PlotOptions) (display.Figure, error) {
 	ids, _ := t.IDs()
-	rows, err := chosen(ids, options, 500)
+	rows, err := chosen(ids, options, 50)
 	if err != nil {
 		return nil, err
 	}
-	c := chart.Heatmap{Rows: bio.Pick(ids, rows), Columns: runs, ColumnLabel: "Left out", Legend: "Kept (1) or lost (0)", Max: 1}
-	for _, gene := range c.Rows {
-		if survived[gene] == nil {
-			return nil, fmt.Errorf("%s was not in the result", gene)
-		}
-		c.Values = append(c.Values, survived[gene]...)
+	shown := t.Take(rows)
+	kept, err1 := shown.Numbers("kept")
+	runs, err2 := shown.Numbers("runs")
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, err
+	}
+	c := chart.Bars{
+		Categories: bio.Pick(ids, rows), Horizontal: true, Series: []chart.Values{{Values: kept}},
+		Value: chart.Axis{Label: fmt.Sprintf("Runs in which the gene was kept, of %g", runs[0]), Max: runs[0]},
+	}
+	if len(rows) < len(ids) {
+		c.Note = fmt.Sprintf("%d of %s.", len(rows), display.Count(len(ids), "gene"))
 	}
 	return c.Draw(options)
 }

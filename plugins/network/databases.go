@@ -28,7 +28,7 @@ func readNames(ctx context.Context, paths []string) (map[string]string, error) {
 			return nil, fmt.Errorf("%s needs two columns: identifiers, then symbols", path)
 		}
 		for _, row := range slices.Backward(rows) { // so that an identifier's first row counts
-			names[row[0]] = row[1]
+			names[strings.Clone(row[0])] = strings.Clone(row[1]) // close together, and without the file
 		}
 	}
 	return names, nil
@@ -123,6 +123,7 @@ func (r *reader) readSTRING(ctx context.Context, f *textfile.File) error {
 		return err
 	}
 	r.weight = "combined score"
+	var protein, symbol string // of the row before: the file is sorted by its first column
 	err := eachRecord(f, []string{"protein1", "protein2", "combined_score"}, func(cells []string) error {
 		score, err := strconv.Atoi(cells[2])
 		if err != nil {
@@ -134,7 +135,10 @@ func (r *reader) readSTRING(ctx context.Context, f *textfile.File) error {
 		}
 		taxonA, _, _ := strings.Cut(cells[0], ".")
 		taxonB, _, _ := strings.Cut(cells[1], ".")
-		return r.add(interaction{r.needSymbol(cells[0]), r.needSymbol(cells[1]), float64(score), taxonA, taxonB})
+		if cells[0] != protein {
+			protein, symbol = cells[0], r.needSymbol(cells[0])
+		}
+		return r.add(interaction{symbol, r.needSymbol(cells[1]), float64(score), taxonA, taxonB})
 	})
 	if err != nil {
 		return err

@@ -148,3 +148,12 @@ func TestSavedNetworkOpensInCytoscapeJS(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func BenchmarkSubnetwork(b *testing.B) {
+	s := session(b)
+	s.Run("net = %network " + magic.Quote(magictest.Shared(b, "data/ppi/biogrid_human_4.4.232_symbols.tsv.gz")) +
+		"\nchosen = %sort net.nodes id\nchosen = %head chosen 500\nchosen = %genes chosen")
+	for b.Loop() {
+		s.Run("part = %subnetwork net chosen --linking 5")
+	}
+}

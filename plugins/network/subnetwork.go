@@ -19,7 +19,16 @@ func Subnetwork(g *bio.Graph, members []int, linking int) (*bio.Graph, error) {
 	if linking == 0 {
 		return g.Induced(members), nil
 	}
-	outside := graph.New(g).Linking(members, linking)
+	isMember, touching := make([]bool, len(g.Nodes)), bio.Graph{Nodes: g.Nodes}
+	for _, member := range members {
+		isMember[member] = true
+	}
+	for _, edge := range g.Edges { // the rest, which are most, cannot link
+		if isMember[edge.From] != isMember[edge.To] {
+			touching.Edges = append(touching.Edges, edge)
+		}
+	}
+	outside := graph.New(&touching).Linking(members, linking)
 	part := g.Induced(slices.Concat(members, outside))
 	roles := slices.Concat(slices.Repeat([]string{"given"}, len(members)), slices.Repeat([]string{"linking"}, len(outside)))
 	return part, annotate(part, display.Texts("role", roles))
@@ -71,10 +80,11 @@ func (c *subnetworkCommand) Run(_ context.Context, call *magic.Call) (magic.Valu
 			display.Count(len(part.Nodes)-len(members), "linking gene"), c.Linking, display.Thousands(len(members)))
 		call.Methodf("Other genes that interact with at least %d of them were added.", c.Linking)
 	}
-	if err := c.describeNodes(part); err != nil {
+	adjacency := graph.New(part)
+	if err := c.describeNodes(part, display.Map(display.Sequence(len(part.Nodes)), adjacency.Degree)); err != nil {
 		return nil, err
 	}
-	return c.prune(call, part)
+	return c.prune(call, part, adjacency.Components())
 }
 
 func (c *subnetworkCommand) members(call *magic.Call) ([]int, error) {
@@ -99,11 +109,7 @@ func (c *subnetworkCommand) members(call *magic.Call) ([]int, error) {
 }
 
 // describeNodes attaches the tables and the degrees, and chooses colour and size.
-func (c *subnetworkCommand) describeNodes(part *bio.Graph) error {
-	adjacency, degrees := graph.New(part), make([]int, len(part.Nodes))
-	for node := range degrees {
-		degrees[node] = adjacency.Degree(node)
-	}
+func (c *subnetworkCommand) describeNodes(part *bio.Graph, degrees []int) error {
 	tables := c.With
 	if _, isDataset := c.Genes.(*bio.Dataset); !isDataset && c.Genes != nil && c.Genes.Kind() != c.Network.Kind() {
 		if tabular, ok := c.Genes.(display.Tabular); ok && tabular.Table().Has("id") {
@@ -140,8 +146,7 @@ func choose(attributes *display.Table, wanted string, usual ...string) (string, 
 	return "", nil
 }
 
-func (c *subnetworkCommand) prune(call *magic.Call, part *bio.Graph) (*bio.Graph, error) {
-	components := graph.New(part).Components()
+func (c *subnetworkCommand) prune(call *magic.Call, part *bio.Graph, components [][]int) (*bio.Graph, error) {
 	if len(components) == 0 {
 		return nil, errors.New("the network has no nodes")
 	}

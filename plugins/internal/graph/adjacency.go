@@ -26,14 +26,19 @@ func New(g *bio.Graph) *Adjacency {
 	for node := range g.Nodes {
 		a.start[node+1] += a.start[node]
 	}
-	next := slices.Clone(a.start)
+	next, unsorted := slices.Clone(a.start), make([]int32, len(a.neighbours))
 	for _, edge := range g.Edges {
-		a.neighbours[next[edge.From]], a.neighbours[next[edge.To]] = edge.To, edge.From
+		unsorted[next[edge.From]], unsorted[next[edge.To]] = edge.To, edge.From
 		next[edge.From]++
 		next[edge.To]++
 	}
+	// Entering each node in turn into its neighbours' lists sorts them without comparing.
+	copy(next, a.start)
 	for node := range g.Nodes {
-		slices.Sort(a.Neighbours(node))
+		for _, neighbour := range unsorted[a.start[node]:a.start[node+1]] {
+			a.neighbours[next[neighbour]] = int32(node)
+			next[neighbour]++
+		}
 	}
 	return a
 }

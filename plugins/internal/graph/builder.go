@@ -15,6 +15,7 @@ type Builder struct {
 	graph bio.Graph
 	nodes map[string]int32
 	edges map[uint64]int32
+	from  int32 // of the latest edge
 }
 
 // Node adds a node if it is new, and returns its position.
@@ -33,7 +34,10 @@ func (b *Builder) Node(name string) int32 {
 
 // Edge joins two nodes, adding them if they are new. A repeat keeps the weight of larger size.
 func (b *Builder) Edge(from, to string, weight float64) {
-	v, w := b.Node(from), b.Node(to)
+	if b.nodes == nil || b.graph.Nodes[b.from] != from { // files often list a node's edges together
+		b.from = b.Node(from)
+	}
+	v, w := b.from, b.Node(to)
 	if v == w {
 		b.SelfLoops++
 		return
