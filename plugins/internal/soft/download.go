@@ -94,8 +94,6 @@ func fetchMatrix(ctx context.Context, accession, platform string) (string, error
 		return "", fmt.Errorf("%w. A series that is still private has no files", err)
 	case platform != "":
 		return "", fmt.Errorf("%s is on %s, not %s", accession, strings.Join(platforms, " and "), platform)
-	case len(platforms) == 1:
-		return fetchMatrix(ctx, accession, platforms[0])
 	}
 	return "", SeveralPlatforms(accession, platforms)
 }

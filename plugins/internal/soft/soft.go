@@ -137,7 +137,7 @@ type reader struct {
 
 func (r *reader) read(ctx context.Context, line string) error {
 	line = strings.ReplaceAll(line, "\r", " ")
-	if r.size += len(line) + 32*(1+strings.Count(line, "\t")); r.size > maxMetadata {
+	if r.size += len(line) + 256*(1+strings.Count(line, "\t")); r.size > maxMetadata {
 		return r.f.Errorf("the metadata is larger than the limit of %d MB", maxMetadata>>20)
 	}
 	bare := strings.TrimLeft(line, `" `)

@@ -9,7 +9,7 @@ import (
 	"io"
 )
 
-// Stop, returned by a visitor, ends [Lines] early and without an error.
+// Stop is what a visitor returns to end [Lines] early and without an error.
 var Stop = errors.New("stop reading") //nolint:staticcheck // a signal, like fs.SkipAll
 
 // Lines opens text and visits each line; see [File.Lines].
