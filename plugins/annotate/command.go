@@ -3,6 +3,7 @@ package annotate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -36,7 +37,7 @@ type command struct {
 	Column    string    `option:"column" help:"the platform's column of symbols or Entrez identifiers, if it has an unusual name"`
 	From      string    `option:"from" choices:"probe,entrez,ensembl,symbol" help:"what the identifiers are; by default they show it"`
 	GeneInfo  string    `option:"gene-info" complete:"file" help:"NCBI's gene_info file, in place of a download"`
-	Organism  string    `option:"organism" choices:"human,mouse,rat" help:"whose gene_info to download; by default the dataset's, or else human"`
+	Species   string    `option:"species" help:"whose gene_info to download, such as mouse; by default the dataset's, or else human"`
 	Collapse  string    `option:"collapse" choices:"mean,median,sum,highest,variable,none" help:"how a gene's several rows become one"`
 	Ambiguous string    `option:"ambiguous" choices:"drop,first,all" help:"what becomes of a probe that names several genes"`
 }
@@ -71,7 +72,7 @@ func (c *command) Run(ctx context.Context, call *magic.Call) (magic.Value, error
 		rule = "sum"
 		call.Settle("collapse", rule)
 	} else if rule == "sum" && d.Scale.IsLog() {
-		return nil, fmt.Errorf("logs cannot be summed; use --collapse mean")
+		return nil, errors.New("logs cannot be summed; use --collapse mean")
 	}
 	if several := genes.several(); several > 0 && rule != "none" {
 		call.Notef("%s had several rows, which were %s.", display.Count(several, "gene"), ruleWords(rule))

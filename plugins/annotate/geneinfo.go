@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"genebook/plugins/bio"
-	"genebook/plugins/internal/fetch"
+	"genebook/plugins/internal/species"
 	"genebook/plugins/internal/textfile"
 )
 
@@ -24,7 +24,7 @@ type GeneInfo struct {
 // ReadGeneInfo reads one of NCBI's gene_info files.
 func ReadGeneInfo(ctx context.Context, path string) (*GeneInfo, error) {
 	info := &GeneInfo{map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}}
-	species := ""
+	taxon := ""
 	err := textfile.Lines(ctx, path, func(line []byte) error {
 		if len(line) == 0 || line[0] == '#' {
 			return nil
@@ -37,7 +37,7 @@ func ReadGeneInfo(ctx context.Context, path string) (*GeneInfo, error) {
 			return errors.New("there are more genes than the limit; use the file of one species")
 		}
 		// A species' file ends with a few genes of its subspecies, such as the Neanderthal's mitochondrion.
-		if species = cmp.Or(species, cells[0]); cells[0] == species && cells[2] != "NEWENTRY" {
+		if taxon = cmp.Or(taxon, cells[0]); cells[0] == taxon && cells[2] != "NEWENTRY" {
 			info.add(cells[1], cells[2], cells[4], cells[5])
 		}
 		return nil
@@ -93,20 +93,14 @@ func (c *command) geneInfo(ctx context.Context, d *bio.Dataset) (*GeneInfo, erro
 	if c.GeneInfo != "" {
 		return ReadGeneInfo(ctx, c.GeneInfo)
 	}
-	species := map[string]string{"human": "Homo sapiens", "mouse": "Mus musculus", "rat": "Rattus norvegicus"}
-	byPrefix := map[string]string{"ENSMUSG": "Mus musculus", "ENSRNOG": "Rattus norvegicus"}
-	organism := cmp.Or(species[c.Organism], d.Organism, byPrefix[d.Genes[0][:min(7, len(d.Genes[0]))]], species["human"])
-	if !slices.Contains([]string{species["human"], species["mouse"], species["rat"]}, organism) {
-		return nil, fmt.Errorf("give NCBI's gene_info file for %s with --gene-info", organism)
+	byPrefix := map[string]string{"ENSMUSG": "mouse", "ENSRNOG": "rat", "ENSDARG": "zebrafish"}
+	organism, err := species.Find(cmp.Or(c.Species, d.Organism, byPrefix[d.Genes[0][:min(7, len(d.Genes[0]))]], "human"))
+	if err != nil {
+		return nil, fmt.Errorf("%w; for another, give its gene_info file with --gene-info", err)
 	}
-	path, err := fetch.Get(ctx, fetch.Resource{
-		URL:     "https://ftp.ncbi.nlm.nih.gov/gene/DATA/GENE_INFO/Mammalia/" + strings.ReplaceAll(organism, " ", "_") + ".gene_info.gz",
-		Licence: "NCBI Gene: no limits from NCBI",
-		Advice:  "give a copy with --gene-info",
-		Check: func(ctx context.Context, path string) error {
-			_, err := ReadGeneInfo(ctx, path)
-			return err
-		},
+	path, err := organism.FetchGeneInfo(ctx, "give a copy with --gene-info", func(ctx context.Context, path string) error {
+		_, err := ReadGeneInfo(ctx, path)
+		return err
 	})
 	if err != nil {
 		return nil, err

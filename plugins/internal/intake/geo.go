@@ -100,7 +100,7 @@ func describeChannels(record *soft.Record, report *Report) {
 	})
 	if changesSides || len(record.Across("label_ch1")) > 1 {
 		report.Cautionf("The dyes or the channels are swapped on some arrays (see the columns label and source). " +
-			"If the submitter did not turn those ratios round, %%average can.")
+			"If the submitter did not turn those ratios round, %%average --dye can.")
 	}
 }
 
