@@ -109,6 +109,12 @@ func TestASheetIsJoinedByNameAndTellsTheOrientation(t *testing.T) {
 	s.Fail("%load m.csv --samples twice.csv", "several different rows for the sample S3")
 }
 
+func TestRowNumbersDoNotPassForNumberedSamples(t *testing.T) {
+	s := start(t, "m.csv", "gene,1,2,3\nTP53,8.5,9,7\n", "s.csv", ",sample,group\n1,3,c\n2,1,a\n3,2,b\n")
+	s.Run("x = %load m.csv --samples s.csv")
+	wantColumn(t, s, "x.samples", "group", "a,b,c")
+}
+
 func TestTheScaleStaysWithTheData(t *testing.T) {
 	s := start(t, "m.csv", matrix, "raw.csv", "id,a,b\nA,100.5,2048\nB,30,16\n")
 	magictest.Contains(t, s.Run("x = %load raw.csv").Text(), "Scale: linear, because the values run from about 16.0 to 2048")

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"genebook/display"
 	"genebook/display/suggest"
@@ -53,13 +54,13 @@ func fromMatrix(ctx context.Context, path string, m *textfile.Matrix, options Op
 }
 
 // dropSummaries removes the rows that are not genes and would distort every sample's distribution:
-// a spreadsheet's totals and units, and the reads that HTSeq and STAR could not assign.
+// a spreadsheet's totals, units and footnotes, and the reads that HTSeq and STAR could not assign.
 func dropSummaries(m *textfile.Matrix, transposed bool, report *Report) {
 	var kept []int
 	var dropped []string
 	width := len(m.Columns)
 	for row, name := range m.Rows {
-		if isSummary(name) || name == "" && stats.Count(m.Values[row*width:(row+1)*width]) == 0 {
+		if isSummary(name) || (name == "" || strings.Contains(name, " ")) && stats.Count(m.Values[row*width:(row+1)*width]) == 0 {
 			dropped = append(dropped, cmp.Or(name, "an empty row"))
 		} else {
 			kept = append(kept, row)
@@ -110,9 +111,11 @@ func samplesAreRows(m *textfile.Matrix, sheet *Sheet) bool {
 	return namesSamples(m.Corner) && len(m.Columns) > len(m.Rows) || areAccessions(m.Rows)
 }
 
-func namesSamples(heading string) bool {
-	return regexp.MustCompile(`(?i)^(sample|patient|subject|array)s?([ _.]?(id|name))?$`).MatchString(heading)
-}
+var sampleHeading = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(sample|patient|subject|array)s?([ _.]?(id|name))?$`)
+})
+
+func namesSamples(heading string) bool { return sampleHeading().MatchString(heading) }
 
 func areAccessions(names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, "GSM") })

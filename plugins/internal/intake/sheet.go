@@ -82,15 +82,21 @@ type key struct {
 	conflict  string // a name that stands in several rows that differ
 }
 
-// bestKey returns the first of the columns that match the most names.
+// bestKey returns the first of the columns that match the most names. Row numbers, ages and doses
+// can match numbered samples by chance, so a column named for samples is tried before them.
 func (s *Sheet) bestKey(names []string) key {
-	var best key
-	for i, column := range s.Table.Columns() {
-		// Ages and doses could match numbered samples by chance.
-		if i > 0 && column.Numeric() {
-			continue
+	var named, others []int
+	columns := s.Table.Columns()
+	for i, column := range columns {
+		if strings.HasPrefix(strings.ToLower(column.Name()), "sample") && namesSamples(column.Name()) {
+			named = append(named, i)
+		} else if i == 0 || !column.Numeric() {
+			others = append(others, i)
 		}
-		if k := s.match(names, i, column.Texts()); k.found > best.found || k.found == best.found && best.conflict != "" && k.conflict == "" {
+	}
+	var best key
+	for _, i := range append(named, others...) {
+		if k := s.match(names, i, columns[i].Texts()); k.found > best.found || k.found == best.found && best.conflict != "" && k.conflict == "" {
 			best = k
 		}
 		if best.found == len(names) && best.conflict == "" {

@@ -97,19 +97,14 @@ func namesNumbers(rows []row) bool {
 }
 
 // isData reports whether a supposed header is really values, as in a file that has none.
-// Samples may be numbered, but not with fractions; a lone name is not written like TP53.
+// Samples may be numbered, but then the first cell is a word such as id;
+// a lone name is not written like TP53.
 func isData(names []string) bool {
 	if len(names) == 1 {
 		return !isIdentifier(names[0]) && (names[0] == strings.ToUpper(names[0]) || strings.ContainsAny(names[0], "0123456789"))
 	}
-	fractions := false
-	for _, name := range names[min(1, len(names)):] {
-		if !looksNumeric(name) && !isMissingNumber(name) {
-			return false
-		}
-		fractions = fractions || looksNumeric(name) && !isDigits(name)
-	}
-	return fractions && !isIdentifier(names[0])
+	return len(names) > 1 && !isIdentifier(names[0]) && !annotationName().MatchString(names[0]) && slices.ContainsFunc(names[1:], looksNumeric) &&
+		!slices.ContainsFunc(names[1:], func(name string) bool { return !looksNumeric(name) && !isMissingNumber(name) })
 }
 
 func cellAt(cells []string, column int) string {

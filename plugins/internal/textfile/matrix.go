@@ -71,7 +71,7 @@ type layout struct {
 }
 
 var annotationName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(id|name|description|identifier|length|width|start|end|stop|strand|chr|chrom|chromosome|gene|symbol|gweight|total|sum|mean|average|median|` +
+	return regexp.MustCompile(`(?i)^(id|name|description|identifier|length|width|start|end|stop|strand|chr|chrom|chromosome|gene|symbol|gweight|total|sum|mean|average|median|.*detection.*|.*avg_nbeads|.*bead_stderr|` +
 		`(gene|entrez|ensembl|transcript|probe|hgnc|ncbi|feature|effective|exon)[ _.]?(gene)?[ _.]?(id|symbol|name|title|length|type|biotype|start|end|chr)|entrez(gene)?)$`)
 })
 
@@ -87,7 +87,7 @@ func layoutOf(path string, rows []row, separator byte, options Options) (l *layo
 	case len(names) > 1 && len(body) == 0:
 		return nil, 0, fmt.Errorf("%s has a header but %w", path, ErrNoRows)
 	case isData(names) && len(names) > 2:
-		return nil, 0, fmt.Errorf("%s has no header: line %d holds values; add a first row that names the samples", path, rows[at].line)
+		return nil, 0, fmt.Errorf("%s has no header: line %d holds values; add a first row that names the samples, or if these numbers do, write id before them", path, rows[at].line)
 	case isData(names):
 		return nil, 0, fmt.Errorf("%s has %w with a name", path, ErrNoNumbers)
 	}

@@ -120,7 +120,7 @@ func TestABadMatrixIsRefusedWithItsCause(t *testing.T) {
 		clean + "MYC,1,high\n":         `line 4: column b has "high"`,
 		clean + "MYC,1,0x10\n":         "not a number",
 		"id\ta\nA\t1,234\nB\t5,678\n":  "--decimal",
-		"A,1.5,2.5\nB,3,4\n":           "has no header",
+		"A,10,25\nB,3,4\n":             "has no header",
 		"a,b\n1.5,2\n3,4\n":            "no column that names the rows",
 		"<!DOCTYPE html><html></html>": "web page",
 		"\xd0\xcf\x11\xe0\x00":         "not a text file",
@@ -154,11 +154,11 @@ func TestOptionsSettleWhatIsAmbiguous(t *testing.T) {
 
 func TestColumnsThatDescribeGenesAreNotSamples(t *testing.T) {
 	m, err := textfile.ReadMatrix(t.Context(), write(t,
-		"# Program:featureCounts\nGeneid\tChr\tStart\tLength\tnote\ts1\ts2\nA\t1\t100\t2000\t\"5' end\t3\t-Inf\nB\t2\t300\t1500\t3\" end\"\t5\t6\n"), textfile.Options{})
+		"# Program:featureCounts\nGeneid\tChr\tStart\tLength\ts1.Detection Pval\tnote\ts1\ts2\nA\t1\t100\t2000\t0.1\t\"5' end\t3\t-Inf\nB\t2\t300\t1500\t0\t3\" end\"\t5\t6\n"), textfile.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff([]float64{3, math.NaN(), 5, 6}, m.Values, cmpopts.EquateNaNs()); diff != "" || m.Infinite != 1 || len(m.Annotations) != 4 {
+	if diff := cmp.Diff([]float64{3, math.NaN(), 5, 6}, m.Values, cmpopts.EquateNaNs()); diff != "" || m.Infinite != 1 || len(m.Annotations) != 5 {
 		t.Errorf("%d infinite, %d annotations\n%s", m.Infinite, len(m.Annotations), diff)
 	}
 }
