@@ -283,7 +283,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 	bomb := func(unit string) string {
 		return write(t, bytes.Repeat(mirrortest.Gzip([]byte(strings.Repeat(unit, 1<<20/len(unit)))), 4096))
 	}
-	rows, line := bomb("geneA,1,2,3,4,5\n"), bomb("x")
+	rows, line := bomb("gene,10,2,3,4,5\n"), bomb("x")
 	book := write(t, zipped("[Content_Types].xml", "", "xl/sharedStrings.xml", strings.Repeat(" ", 100<<20)))
 	ctx := t.Context()
 	for name, read := range map[string]func() error{
