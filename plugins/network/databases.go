@@ -122,8 +122,7 @@ func (r *reader) readSTRING(ctx context.Context, f *textfile.File) error {
 	if err := r.findInfo(ctx, f.Name, release); err != nil {
 		return err
 	}
-	r.weight = "combined score"
-	var protein, symbol string // of the row before: the file is sorted by its first column
+	r.weight, r.rename = "combined score", r.needSymbol
 	err := eachRecord(f, []string{"protein1", "protein2", "combined_score"}, func(cells []string) error {
 		score, err := strconv.Atoi(cells[2])
 		if err != nil {
@@ -135,10 +134,7 @@ func (r *reader) readSTRING(ctx context.Context, f *textfile.File) error {
 		}
 		taxonA, _, _ := strings.Cut(cells[0], ".")
 		taxonB, _, _ := strings.Cut(cells[1], ".")
-		if cells[0] != protein {
-			protein, symbol = cells[0], r.needSymbol(cells[0])
-		}
-		return r.add(interaction{symbol, r.needSymbol(cells[1]), float64(score), taxonA, taxonB})
+		return r.add(interaction{cells[0], cells[1], float64(score), taxonA, taxonB})
 	})
 	if err != nil {
 		return err

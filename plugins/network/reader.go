@@ -59,7 +59,8 @@ type reader struct {
 	File
 	path    string
 	species species
-	names   map[string]string // from identifiers to symbols
+	names   map[string]string      // from identifiers to symbols
+	rename  func(id string) string // if not nil, names every node
 
 	byTaxon map[string]*graph.Builder // "" holds the edges whose species does not matter
 	dropped map[string]int            // by reason
@@ -189,10 +190,12 @@ func (r *reader) restrict(ctx context.Context, licence string) {
 }
 
 func (r *reader) builder(taxon string) *graph.Builder {
-	if r.byTaxon[taxon] == nil {
-		r.byTaxon[strings.Clone(taxon)] = &graph.Builder{}
+	b := r.byTaxon[taxon]
+	if b == nil {
+		b = &graph.Builder{Name: r.rename}
+		r.byTaxon[strings.Clone(taxon)] = b
 	}
-	return r.byTaxon[taxon]
+	return b
 }
 
 // interaction is one record of a file. Its taxa are empty if the file does not state them.
@@ -224,10 +227,9 @@ func (r *reader) add(in interaction) error {
 		return nil
 	}
 	b := r.builder(taxon)
-	_, before := b.Size()
 	b.Edge(in.from, in.to, in.weight)
-	nodes, after := b.Size()
-	if r.edges += after - before; r.edges > MaxEdges || nodes > MaxNodes || len(r.byTaxon) > maxTaxa {
+	nodes, _ := b.Size()
+	if r.edges++; r.edges > MaxEdges || nodes > MaxNodes || len(r.byTaxon) > maxTaxa {
 		return errTooLarge()
 	}
 	return nil
@@ -250,7 +252,7 @@ func (r *reader) symbol(id string) string {
 
 func recordsOf(b *graph.Builder) int {
 	_, edges := b.Size()
-	return edges + b.Repeats + b.SelfLoops
+	return edges + b.SelfLoops
 }
 
 // chooseSpecies keeps the human edges or, if there are none, those of the commonest species.

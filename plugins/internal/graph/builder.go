@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"genebook/plugins/bio"
@@ -10,56 +11,85 @@ import (
 // Builder collects named nodes and edges into a graph, dropping and counting self-loops and
 // repeats. Nodes and edges keep their order of appearance. The zero value is ready.
 type Builder struct {
-	SelfLoops, Repeats int
+	// Name, if not nil, gives an identifier's node its name. Identifiers of one name share a node.
+	Name func(id string) string
 
-	graph bio.Graph
-	nodes map[string]int32
-	edges map[uint64]int32
-	from  int32 // of the latest edge
+	SelfLoops int
+	Repeats   int // counted by Graph
+
+	graph        bio.Graph
+	byID, byName map[string]int32
+	fromID       string // of the latest edge
+	from         int32
 }
 
 // Node adds a node if it is new, and returns its position.
-func (b *Builder) Node(name string) int32 {
-	node, known := b.nodes[name]
-	if !known {
-		if b.nodes == nil {
-			b.nodes, b.edges = map[string]int32{}, map[uint64]int32{}
-		}
-		name = strings.Clone(name) // it may be a view of a long line
-		node = int32(len(b.graph.Nodes))
-		b.nodes[name], b.graph.Nodes = node, append(b.graph.Nodes, name)
+func (b *Builder) Node(id string) int32 {
+	node, known := b.byID[id]
+	if known {
+		return node
+	} else if b.byID == nil {
+		b.byID, b.byName = map[string]int32{}, map[string]int32{}
 	}
+	id = strings.Clone(id) // it may be a view of a long line
+	name := id
+	if b.Name != nil {
+		name = b.Name(id)
+	}
+	if node, known = b.byName[name]; !known {
+		node = int32(len(b.graph.Nodes))
+		b.byName[name], b.graph.Nodes = node, append(b.graph.Nodes, name)
+	}
+	b.byID[id] = node
 	return node
 }
 
 // Edge joins two nodes, adding them if they are new. A repeat keeps the weight of larger size.
 func (b *Builder) Edge(from, to string, weight float64) {
-	if b.nodes == nil || b.graph.Nodes[b.from] != from { // files often list a node's edges together
-		b.from = b.Node(from)
+	if b.fromID == "" || b.fromID != from { // files often list a node's edges together
+		b.fromID, b.from = from, b.Node(from)
 	}
-	v, w := b.from, b.Node(to)
-	if v == w {
+	if v, w := b.from, b.Node(to); v == w {
 		b.SelfLoops++
-		return
+	} else {
+		b.graph.Edges = append(b.graph.Edges, bio.Edge{From: min(v, w), To: max(v, w), Weight: weight})
 	}
-	v, w = min(v, w), max(v, w)
-	key := uint64(v)<<32 | uint64(w)
-	if at, known := b.edges[key]; known {
-		b.Repeats++
-		if edge := &b.graph.Edges[at]; math.Abs(weight) > math.Abs(edge.Weight) {
-			edge.Weight = weight
-		}
-		return
-	}
-	b.edges[key] = int32(len(b.graph.Edges))
-	b.graph.Edges = append(b.graph.Edges, bio.Edge{From: v, To: w, Weight: weight})
 }
 
-// Size returns the numbers of nodes and edges so far.
+// Size returns the numbers of nodes and edges so far, repeats included.
 func (b *Builder) Size() (nodes, edges int) { return len(b.graph.Nodes), len(b.graph.Edges) }
 
-// Graph returns what was collected. The builder must not be used afterwards.
+// Graph returns what was collected. Nothing may be added afterwards.
 func (b *Builder) Graph() *bio.Graph {
 	g := b.graph
+	// Taking the edges node by node finds repeats without a table of all pairs.
+	start := make([]int32, len(g.Nodes)+1)
+	for _, edge := range g.Edges {
+		start[edge.From+1]++
+	}
+	for node := range g.Nodes {
+		start[node+1] += start[node]
+	}
+	byNode := make([]int32, len(g.Edges))
+	for i, edge := range g.Edges {
+		byNode[start[edge.From]] = int32(i)
+		start[edge.From]++
+	}
+	latest := make([]*bio.Edge, len(g.Nodes)) // the last edge kept that ends at each node
+	for _, i := range byNode {
+		edge := &g.Edges[i]
+		first := latest[edge.To]
+		if first == nil || first.From != edge.From {
+			latest[edge.To] = edge
+			continue
+		}
+		if math.Abs(edge.Weight) > math.Abs(first.Weight) {
+			first.Weight = edge.Weight
+		}
+		edge.From = -1
+		b.Repeats++
+	}
+	g.Edges = slices.Clone(slices.DeleteFunc(g.Edges, func(edge bio.Edge) bool { return edge.From < 0 }))
+	b.graph.Edges = g.Edges
 	return &g
 }
