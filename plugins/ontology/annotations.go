@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"genebook/kernel/magic"
+	"genebook/plugins/internal/species"
 	"genebook/plugins/internal/textfile"
 )
 
@@ -45,7 +46,7 @@ func (a *Annotator) Read(ctx context.Context, path string, selection Selection) 
 			a.readHeader(string(fields[0][1:]))
 			return nil
 		case len(fields) >= gene2goColumns && isNumber(fields[0]):
-			a.Taxon = cmp.Or(a.Taxon, humanTaxon)
+			a.Taxon = cmp.Or(a.Taxon, species.HumanTaxon)
 			a.addRow(row{taxon: fields[0], gene: fields[1], term: fields[2], evidence: fields[3], qualifier: fields[4]}, selection.Symbols)
 		case len(fields) >= gafColumns:
 			taxon, _, _ := bytes.Cut(fields[12], []byte("|")) // a second one is a host or a symbiont

@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/species"
 )
 
 // builtinFile is written by builtin/make.R, which describes its format.
@@ -78,7 +79,7 @@ func builtinStanza(fields []string) stanza {
 }
 
 func (c *builtinCopy) annotate(a *Annotator) {
-	a.Taxon, a.Release = humanTaxon, c.annotationRelease
+	a.Taxon, a.Release = species.HumanTaxon, c.annotationRelease
 	for _, line := range c.geneLines {
 		gene, annotations, _ := strings.Cut(line, "\t")
 		for annotation := range strings.FieldsSeq(annotations) {

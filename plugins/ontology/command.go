@@ -11,6 +11,7 @@ import (
 	"genebook/display"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/species"
 )
 
 // Commands returns the package's magics.
@@ -86,11 +87,11 @@ func (c *ontologyCommand) selection(ctx context.Context) (selection Selection, e
 	if c.GAF != "" && isNumber([]byte(c.Species)) {
 		selection.Taxon = c.Species
 	} else if c.Species != "" {
-		s, err := findSpecies(c.Species)
+		s, err := species.Find(c.Species)
 		if err != nil {
 			return selection, err
 		}
-		selection.Taxon = s.taxon
+		selection.Taxon = s.Taxon
 	}
 	if c.GeneInfo != "" {
 		selection.Symbols, err = ReadSymbols(ctx, c.GeneInfo)
@@ -116,19 +117,19 @@ func (c *ontologyCommand) annotate(ctx context.Context, annotator *Annotator, bu
 	if c.GAF != "" {
 		return annotator.Read(ctx, c.GAF, selection)
 	}
-	selection.Taxon = cmp.Or(selection.Taxon, humanTaxon)
+	selection.Taxon = cmp.Or(selection.Taxon, species.HumanTaxon)
 	if builtin != nil {
-		if selection.Taxon != humanTaxon {
+		if selection.Taxon != species.HumanTaxon {
 			return errors.New("the built-in annotations are human; for another species give --gaf FILE, or leave out builtin to download them")
 		}
 		builtin.annotate(annotator)
 		return nil
 	}
-	s, err := findSpecies(selection.Taxon)
+	s, err := species.Find(selection.Taxon)
 	if err != nil {
 		return err
 	}
-	path, err := s.downloadGAF(ctx)
+	path, err := downloadGAF(ctx, s)
 	if err != nil {
 		return err
 	}

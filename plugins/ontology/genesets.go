@@ -14,6 +14,7 @@ import (
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/overlap"
+	"genebook/plugins/internal/species"
 	"genebook/plugins/internal/textfile"
 )
 
@@ -154,7 +155,7 @@ func readSetsFile(ctx context.Context, path string) (*bio.GeneSets, error) {
 }
 
 func (c *setsCommand) kegg(ctx context.Context, call *magic.Call) (*bio.GeneSets, error) {
-	s, err := findSpecies(c.Species)
+	s, err := species.Find(c.Species)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +163,7 @@ func (c *setsCommand) kegg(ctx context.Context, call *magic.Call) (*bio.GeneSets
 	if err != nil {
 		return nil, err
 	}
-	sets, unnamed, err := s.keggPathways(ctx, symbols)
+	sets, unnamed, err := keggPathways(ctx, s, symbols)
 	if err != nil {
 		return nil, err
 	}
@@ -174,13 +175,13 @@ func (c *setsCommand) kegg(ctx context.Context, call *magic.Call) (*bio.GeneSets
 	return sets, nil
 }
 
-func (c *setsCommand) symbols(ctx context.Context, s species) (symbols map[string]string, err error) {
+func (c *setsCommand) symbols(ctx context.Context, s species.Species) (symbols map[string]string, err error) {
 	if c.IDs == "entrez" {
 		return nil, nil
 	}
 	path := c.GeneInfo
 	if path == "" {
-		if path, err = s.downloadGeneInfo(ctx); err != nil {
+		if path, err = downloadGeneInfo(ctx, s); err != nil {
 			return nil, err
 		}
 	}

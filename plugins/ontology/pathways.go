@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/fetch"
+	"genebook/plugins/internal/species"
 	"genebook/plugins/internal/textfile"
 )
 
@@ -85,11 +87,11 @@ func readPairs(ctx context.Context, path string) ([][2]string, error) {
 }
 
 // entrezIDs maps KEGG's gene ids to Entrez ids, or returns nil for mammals, where they are the same.
-func (s species) entrezIDs(ctx context.Context) (map[string]string, error) {
-	if s.ncbiFolder == "Mammalia" {
+func entrezIDs(ctx context.Context, s species.Species) (map[string]string, error) {
+	if slices.Contains([]string{"hsa", "mmu", "rno"}, s.KEGG) {
 		return nil, nil
 	}
-	pairs, err := keggPairs(ctx, "conv/"+s.kegg+"/ncbi-geneid")
+	pairs, err := keggPairs(ctx, "conv/"+s.KEGG+"/ncbi-geneid")
 	ids := make(map[string]string, len(pairs))
 	for _, pair := range pairs {
 		ids[pair[1]] = strings.TrimPrefix(pair[0], "ncbi-geneid:")
@@ -99,22 +101,22 @@ func (s species) entrezIDs(ctx context.Context) (map[string]string, error) {
 
 // keggPathways returns a species' pathways, and how many of their genes could not be named.
 // With nil symbols, genes keep their Entrez ids.
-func (s species) keggPathways(ctx context.Context, symbols map[string]string) (sets *bio.GeneSets, unnamed int, err error) {
-	names, err := keggPairs(ctx, "list/pathway/"+s.kegg)
+func keggPathways(ctx context.Context, s species.Species, symbols map[string]string) (sets *bio.GeneSets, unnamed int, err error) {
+	names, err := keggPairs(ctx, "list/pathway/"+s.KEGG)
 	if err != nil {
 		return nil, 0, err
 	}
-	links, err := keggPairs(ctx, "link/pathway/"+s.kegg)
+	links, err := keggPairs(ctx, "link/pathway/"+s.KEGG)
 	if err != nil {
 		return nil, 0, err
 	}
-	entrez, err := s.entrezIDs(ctx)
+	entrez, err := entrezIDs(ctx, s)
 	if err != nil {
 		return nil, 0, err
 	}
 	members, lost := map[string][]string{}, map[string]bool{}
 	for _, link := range links {
-		gene := strings.TrimPrefix(link[0], s.kegg+":")
+		gene := strings.TrimPrefix(link[0], s.KEGG+":")
 		if entrez != nil {
 			gene = entrez[link[0]]
 		}
@@ -128,13 +130,13 @@ func (s species) keggPathways(ctx context.Context, symbols map[string]string) (s
 	}
 	sets = &bio.GeneSets{Name: "KEGG"}
 	for _, pathway := range names {
-		name, _, _ := strings.Cut(pathway[1], " - "+s.latin)
+		name, _, _ := strings.Cut(pathway[1], " - "+s.Latin)
 		if genes := bio.Distinct(members[pathway[0]]); len(genes) > 0 {
 			sets.Sets = append(sets.Sets, bio.GeneSet{ID: pathway[0], Name: name, Genes: genes})
 		}
 	}
 	if len(sets.Sets) == 0 {
-		return nil, 0, fmt.Errorf("no KEGG pathway has a %s gene that could be named; is the gene_info file of that species?", s.name)
+		return nil, 0, fmt.Errorf("no KEGG pathway has a %s gene that could be named; is the gene_info file of that species?", s.Name)
 	}
 	return sets, len(lost), nil
 }

@@ -1,0 +1,48 @@
+package ontology
+
+import (
+	"context"
+	"errors"
+
+	"genebook/plugins/internal/fetch"
+	"genebook/plugins/internal/species"
+)
+
+func speciesName(taxon string) string {
+	if s, err := species.Find(taxon); err == nil {
+		return s.Name
+	}
+	return "taxon " + taxon
+}
+
+func downloadOBO(ctx context.Context) (string, error) {
+	return fetch.Get(ctx, fetch.Resource{
+		URL: "https://purl.obolibrary.org/obo/go/go-basic.obo", Licence: Licence,
+		Advice: "give a local copy with --obo FILE, or use %ontology builtin",
+		Check: func(ctx context.Context, path string) error {
+			terms, err := ReadOBO(ctx, path)
+			if err == nil && terms.Dangling > 0 {
+				return errors.New("some of its terms lack their parents, so it was cut short")
+			}
+			return err
+		},
+	})
+}
+
+func downloadGAF(ctx context.Context, s species.Species) (string, error) {
+	const folder = "https://current.geneontology.org/annotations/"
+	return fetch.Get(ctx, fetch.Resource{
+		URL: folder + "gaf/" + s.GAF + ".gaf.gz", Alternates: []string{folder + s.OldGAF + ".gaf.gz"}, Licence: Licence,
+		Advice: "give a local copy with --gaf FILE",
+		Check: func(ctx context.Context, path string) error {
+			return NewAnnotator(&Terms{}, Rules{}).Read(ctx, path, Selection{})
+		},
+	})
+}
+
+func downloadGeneInfo(ctx context.Context, s species.Species) (string, error) {
+	return s.FetchGeneInfo(ctx, "give a local copy with --gene-info FILE, or keep Entrez ids with --ids entrez", func(ctx context.Context, path string) error {
+		_, err := ReadSymbols(ctx, path)
+		return err
+	})
+}
