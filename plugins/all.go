@@ -39,7 +39,7 @@ func All() []magic.Command {
 		prep.Commands(),
 		explore.Commands(),
 		deg.Commands(),
-		meta.Commands(),
+		append(meta.Commands(), meta.QualityCommand()),
 		network.Commands(),
 		coexpress.Commands(),
 		signature.Commands(),

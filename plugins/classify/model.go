@@ -1,0 +1,127 @@
+package classify
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"genebook/display"
+	"genebook/kernel/magic"
+	"genebook/plugins/bio"
+)
+
+// Model is a machine with what is needed to use it honestly.
+type Model struct {
+	Machine  *Machine
+	Contrast bio.Contrast
+	Scale    bio.Scale
+	Platform string
+	// Shaped lists the uses of labels that made the model, its own training among them.
+	Shaped []bio.LabelsUsed
+	// Validation is nil for a model that was read from a file.
+	Validation *Validation
+	ByStudy    bool
+	// Leak says why the cross-validation is no validation; "" if it is one.
+	Leak string
+}
+
+// Kind names the type for users.
+func (*Model) Kind() string { return "model" }
+
+// Summary gives the machine, and its cross-validated figures.
+func (m *Model) Summary() string {
+	summary := fmt.Sprintf("%s SVM of %s against %s on %s", m.Machine.Kernel, m.Contrast.Case, m.Contrast.Control, display.Count(len(m.Machine.Genes), "gene"))
+	if m.Validation == nil {
+		return summary
+	}
+	return summary + "; " + m.rows()[0].sentence()
+}
+
+func (r metricsRow) sentence() string {
+	low, high := r.Interval()
+	return fmt.Sprintf("%s: accuracy %.3f (baseline %.3f), AUC %.3f (95%% CI %.3f to %.3f)", r.set, r.Accuracy, r.Baseline, r.AUC, low, high)
+}
+
+// Show shows the metrics, or the genes of a model that was read.
+func (m *Model) Show(context.Context) ([]display.Output, error) {
+	return []display.Output{display.Note{Text: m.Summary()}, m.Table()}, nil
+}
+
+// Table returns the metrics, or the genes of a model that was read.
+func (m *Model) Table() *display.Table {
+	if m.Validation == nil {
+		return m.genes()
+	}
+	return metricsTable(m.rows(), m.Contrast.Case)
+}
+
+// IDs returns the model's genes.
+func (m *Model) IDs() ([]string, error) { return m.Machine.Genes, nil }
+
+func (m *Model) rows() []metricsRow {
+	v := m.Validation
+	rows := []metricsRow{{"cross-validation", m.Leak, meanMetrics(v.Decisions, v.IsCase)}}
+	prefix := "left out: "
+	if m.Leak != "" {
+		rows[0].set, prefix = "training (in folds)", "training: "
+	}
+	for _, study := range bio.Distinct(v.Fold) {
+		if m.ByStudy {
+			inside := slices.DeleteFunc(display.Sequence(len(v.Fold)), func(i int) bool { return v.Fold[i] != study })
+			rows = append(rows, metricsRow{prefix + study, m.Leak, m.heldOut().take(inside).metrics()})
+		}
+	}
+	return append(rows, metricsRow{"training", "not validation: the model was fitted to these samples", Score(v.Training, v.IsCase)})
+}
+
+func (m *Model) heldOut() scored {
+	set := "cross-validation"
+	if m.Leak != "" {
+		set = "training (in folds), " + m.Leak
+	}
+	if len(m.Validation.Decisions) > 1 {
+		set += ", first repeat"
+	}
+	return m.scored(set, m.Validation.Decisions[0])
+}
+
+func (m *Model) scored(set string, decisions []float64) scored {
+	classes := display.Map(m.Validation.IsCase, func(isCase bool) string { return className(m.Contrast, isCase) })
+	return scored{m.Contrast, set, m.Validation.Samples, classes, decisions}
+}
+
+func (m *Model) genes() *display.Table {
+	columns := []display.Column{display.Texts("id", m.Machine.Genes)}
+	if m.Machine.Kernel == Linear {
+		columns = append(columns, display.Numbers("weight", m.Machine.weights()))
+	}
+	if m.Validation != nil {
+		columns = append(columns, display.Numbers("chosen", m.Validation.Chosen))
+	}
+	return display.MustTable(columns...).WithCaption("The model's genes; a positive weight speaks for " + m.Contrast.Case)
+}
+
+// Parts gives genes, metrics, predictions, and what else was asked for: curve and permutations.
+func (m *Model) Parts() []magic.Part {
+	parts := []magic.Part{{Name: "genes", Get: func() magic.Value { return m.genes() }}}
+	v := m.Validation
+	if v == nil {
+		return parts
+	}
+	parts = append(parts, magic.Part{Name: "metrics", Get: func() magic.Value { return m.Table() }},
+		magic.Part{Name: "predictions", Get: func() magic.Value {
+			return m.heldOut().table(display.Texts("fold", v.Fold), display.Numbers("training_decision", v.Training))
+		}})
+	if len(v.Curve) > 0 {
+		parts = append(parts, magic.PartOf("curve", display.MustTable(
+			display.Integers("genes", display.Map(v.Curve, func(p CurvePoint) int { return p.Genes })),
+			display.Numbers("training", display.Map(v.Curve, func(p CurvePoint) float64 { return p.Training })),
+			display.Numbers("in_folds", display.Map(v.Curve, func(p CurvePoint) float64 { return p.HeldOut })),
+		).WithCaption("Accuracy with the best genes: training, and "+m.heldOut().set)))
+	}
+	if len(v.Shuffled) > 0 {
+		parts = append(parts, magic.PartOf("permutations", display.MustTable(display.Numbers("auc", v.Shuffled)).WithCaption("AUC with shuffled labels")),
+			magic.PartOf("p", magic.Float(v.P())))
+	}
+	return parts
+}

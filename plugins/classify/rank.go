@@ -1,0 +1,106 @@
+package classify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"genebook/display"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/effect"
+	"genebook/plugins/internal/graph"
+	"genebook/plugins/internal/stats"
+)
+
+const metaCutoff = 0.05
+
+// rank returns the rows to use, the best first, judged by the training samples alone.
+func (p *problem) rank(ctx context.Context, training []int) (rows []int, err error) {
+	switch {
+	case p.Rank == "meta":
+		rows, err = p.rankByMeta(ctx, training)
+	case p.Rank == "given" || p.Select == 0 && p.Step == 0:
+		rows = display.Sequence(len(p.data.Genes))
+	default:
+		rows = p.rankByT(training)
+	}
+	if err == nil && len(rows) == 0 {
+		err = errors.New("no gene can be selected in the training samples: all are constant or missing, or none passes the meta-analysis")
+	}
+	return rows[:min(len(rows), cmp.Or(p.Select, len(rows)))], err
+}
+
+func (p *problem) rankByT(training []int) []int {
+	cases, controls := p.split(training)
+	scores, rows := make([]float64, len(p.data.Genes)), make([]int, 0, len(p.data.Genes))
+	for row := range scores {
+		a, b := stats.DescribeAt(p.data.Row(row), cases), stats.DescribeAt(p.data.Row(row), controls)
+		squaredError := stats.PooledVariance(a, b) * (1/float64(a.N) + 1/float64(b.N))
+		if scores[row] = -(a.Mean - b.Mean) * (a.Mean - b.Mean) / squaredError; !math.IsNaN(scores[row]) {
+			rows = append(rows, row)
+		}
+	}
+	if p.Select > 0 && p.Select < len(rows) { // only the best need sorting
+		worst := stats.Select(stats.AppendPresent(nil, scores), p.Select-1)
+		rows = slices.DeleteFunc(rows, func(row int) bool { return scores[row] > worst })
+	}
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(scores[a], scores[b]), a-b) })
+	return rows
+}
+
+// rankByMeta keeps the genes on which the studies agree, by p or by betweenness.
+func (p *problem) rankByMeta(ctx context.Context, training []int) ([]int, error) {
+	var studies []effect.Study
+	for _, samples := range groupBy(training, p.study) {
+		if cases, controls := p.split(samples); min(len(cases), len(controls)) >= fewestInClass {
+			studies = append(studies, effect.Study{Name: p.studyNames[p.study[samples[0]]], Data: p.data, Cases: cases, Controls: controls})
+		}
+	}
+	if len(studies) == 0 {
+		return nil, errors.New("--rank meta needs a training study with two samples of each group")
+	}
+	analysis, err := effect.Analyze(ctx, studies, effect.Options{Approximate: true})
+	if err != nil {
+		return nil, err
+	}
+	var rows []int
+	rowOf := bio.Index(p.data.Genes)
+	for _, gene := range stats.Order(analysis.P) {
+		if analysis.P[gene] < metaCutoff && !(analysis.Combined[gene].Tau2 > 0) {
+			rows = append(rows, rowOf[analysis.Genes[gene]])
+		}
+	}
+	if p.Network == nil {
+		return rows, nil
+	}
+	return p.byBetweenness(ctx, rows)
+}
+
+// byBetweenness reorders rows; ties, and genes outside the network, keep their order.
+func (p *problem) byBetweenness(ctx context.Context, rows []int) ([]int, error) {
+	var members []int
+	places := map[int32]int{}
+	for _, row := range rows {
+		if _, seen := places[p.nodes[row]]; p.nodes[row] >= 0 && !seen {
+			places[p.nodes[row]], members = len(members), append(members, int(p.nodes[row]))
+		}
+	}
+	if len(members) == 0 {
+		return rows, nil
+	}
+	paths, err := graph.New(p.Network.Induced(append(members, p.adjacency.Linking(members, p.Linking)...))).ShortestPaths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	betweenness := graph.Settled(paths.Betweenness)
+	score := func(row int) float64 {
+		if place, ok := places[p.nodes[row]]; ok {
+			return betweenness[place]
+		}
+		return -1
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(score(b), score(a)) })
+	return rows, nil
+}

@@ -1,0 +1,48 @@
+package classify
+
+import (
+	"slices"
+
+	"genebook/display"
+	"genebook/plugins/bio"
+	"genebook/plugins/internal/stats"
+)
+
+// scored is samples with their decision values, and what kind of score that is.
+type scored struct {
+	contrast  bio.Contrast
+	set       string
+	samples   []string
+	classes   []string // the true ones; "" if unknown
+	decisions []float64
+}
+
+func className(contrast bio.Contrast, isCase bool) string {
+	if isCase {
+		return contrast.Case
+	}
+	return contrast.Control
+}
+
+func (s scored) take(positions []int) scored {
+	s.samples, s.classes, s.decisions = bio.Pick(s.samples, positions), bio.Pick(s.classes, positions), stats.Gather(nil, s.decisions, positions)
+	return s
+}
+
+// labelled returns the samples whose class is known.
+func (s scored) labelled() scored {
+	return s.take(slices.DeleteFunc(display.Sequence(len(s.classes)), func(i int) bool { return s.classes[i] == "" }))
+}
+
+func (s scored) isCase() []bool {
+	return display.Map(s.classes, func(class string) bool { return class == s.contrast.Case })
+}
+
+func (s scored) metrics() Metrics { return Score(s.decisions, s.isCase()) }
+
+func (s scored) table(more ...display.Column) *display.Table {
+	return display.MustTable(append([]display.Column{
+		display.Texts("sample", s.samples), display.Texts("class", s.classes), display.Numbers("decision", s.decisions),
+		display.Texts("predicted", display.Map(s.decisions, func(decision float64) string { return className(s.contrast, decision > 0) })),
+	}, more...)...).WithCaption("A positive decision value is " + s.contrast.Case + " (" + s.set + ")")
+}
