@@ -99,17 +99,6 @@ func Pair(x, y []float64, method Method) float64 {
 	return newScratch(len(x)).correlate(method, newRow(x, method), newRow(y, method))
 }
 
-// Shared counts the columns that two rows both have.
-func Shared(x, y []float64) int {
-	n := 0
-	for i := range x {
-		if !math.IsNaN(x[i]) && !math.IsNaN(y[i]) {
-			n++
-		}
-	}
-	return n
-}
-
 // Varies reports whether a row has two different values, without which it has no correlation.
 func Varies(row []float64) bool {
 	first := math.NaN()

@@ -11,9 +11,6 @@ type kernel[T Float] struct {
 	add func(depth int, a, b, c []T, stride, growth int)
 }
 
-// KernelName names the instructions that products use on this processor.
-func KernelName() string { return bestKernel[float64]().name }
-
 // SizeOf returns the bytes that a number takes.
 func SizeOf[T Float]() int { return int(unsafe.Sizeof(T(0))) }
 
