@@ -83,7 +83,7 @@ func (r *Result) drawEigengenes(ctx context.Context, options display.PlotOptions
 	}
 	if height := r.Settings.MergeHeight; height > 0 {
 		picture.Height.Lines = []float64{height}
-		picture.Note = "Modules that join below the line were merged."
+		picture.Note = "Modules that join below the line were merged, and this was repeated until none did."
 	}
 	return picture.Draw(options)
 }

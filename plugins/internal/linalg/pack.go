@@ -8,22 +8,26 @@ import (
 
 // Operand is a factor of a product: a [Matrix] or a [Triangle].
 type Operand[T Float] interface {
-	dims() (rows, cols int)
-	// pack sets panel[(k-from)*width+r] to element (first+r, k), for r < rows and from <= k < to.
-	pack(panel []T, width, first, rows, from, to int)
+	Dims() (rows, cols int)
+	// Pack sets panel[(k-from)*width+r] to element (first+r, k), for r < rows and from <= k < to.
+	Pack(panel []T, width, first, rows, from, to int)
 }
 
-func (m Matrix[T]) dims() (rows, cols int) { return m.Rows, m.Cols }
+// Dims returns the numbers of rows and columns.
+func (m Matrix[T]) Dims() (rows, cols int) { return m.Rows, m.Cols }
 
-func (m Matrix[T]) pack(panel []T, width, first, rows, from, to int) {
+// Pack makes a matrix an [Operand].
+func (m Matrix[T]) Pack(panel []T, width, first, rows, from, to int) {
 	for r := range rows {
 		scatter(panel[r:], width, m.Row(first + r)[from:to])
 	}
 }
 
-func (t Triangle[T]) dims() (rows, cols int) { return t.N, t.N }
+// Dims returns the numbers of rows and columns.
+func (t Triangle[T]) Dims() (rows, cols int) { return t.N, t.N }
 
-func (t Triangle[T]) pack(panel []T, width, first, rows, from, to int) {
+// Pack makes a triangle an [Operand].
+func (t Triangle[T]) Pack(panel []T, width, first, rows, from, to int) {
 	for r := range rows {
 		if row := t.Row(first + r); from < len(row) {
 			scatter(panel[r:], width, row[from:min(to, len(row))])
@@ -50,7 +54,7 @@ type panels[T Float] struct {
 
 // fill packs columns [from, to), reusing the storage.
 func (p *panels[T]) fill(ctx context.Context, a Operand[T], width, from, to int) error {
-	rows, _ := a.dims()
+	rows, _ := a.Dims()
 	count := ceilDiv(rows, width)
 	p.width, p.depth = width, to-from
 	size := width * p.depth
@@ -63,7 +67,7 @@ func (p *panels[T]) fill(ctx context.Context, a Operand[T], width, from, to int)
 			if first+width > rows {
 				clear(panel)
 			}
-			a.pack(panel, width, first, min(width, rows-first), from, to)
+			a.Pack(panel, width, first, min(width, rows-first), from, to)
 		}
 		return nil
 	})

@@ -66,14 +66,14 @@ func GramBands[T Float](ctx context.Context, label string, a Matrix[T], visit fu
 }
 
 func (k kernel[T]) gram(ctx context.Context, label string, a Operand[T]) (Triangle[T], error) {
-	n, _ := a.dims()
+	n, _ := a.Dims()
 	c := NewTriangle[T](n)
 	return c, k.multiply(ctx, label, a, a, target[T]{data: c.Data, hi: n, cols: n})
 }
 
 func (k kernel[T]) mulT(ctx context.Context, label string, a, b Operand[T]) (Matrix[T], error) {
-	rows, depth := a.dims()
-	cols, other := b.dims()
+	rows, depth := a.Dims()
+	cols, other := b.Dims()
 	if depth != other {
 		return Matrix[T]{}, fmt.Errorf("rows of %d and of %d values cannot be multiplied", depth, other)
 	}
@@ -83,7 +83,7 @@ func (k kernel[T]) mulT(ctx context.Context, label string, a, b Operand[T]) (Mat
 
 func (k kernel[T]) multiply(ctx context.Context, label string, a, b Operand[T], to target[T]) error {
 	var p pass[T]
-	_, depth := a.dims()
+	_, depth := a.Dims()
 	for from := 0; from < depth; from += passDepth {
 		if err := p.fill(ctx, k, a, b, from); err != nil {
 			return err
@@ -123,7 +123,7 @@ type pass[T Float] struct {
 }
 
 func (p *pass[T]) fill(ctx context.Context, k kernel[T], a, b Operand[T], from int) error {
-	_, depth := a.dims()
+	_, depth := a.Dims()
 	to := min(from+passDepth, depth)
 	p.kernel = k
 	if err := p.left.fill(ctx, a, k.rows, from, to); err != nil {
