@@ -73,7 +73,7 @@ func fieldsOf(cell string) []field {
 		if quoted, ok := strings.CutPrefix(rest, `"`); ok {
 			value, description, _ = strings.Cut(quoted, `"`)
 		}
-		fields = append(fields, field{strings.ToLower(database), value, strings.Trim(description, `("")`)})
+		fields = append(fields, field{strings.ToLower(database), value, strings.Trim(description, `(")`)})
 	}
 	return fields
 }

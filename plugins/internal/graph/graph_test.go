@@ -135,6 +135,15 @@ func TestSameAtAnyThreadCount(t *testing.T) {
 	if many := must(a.ShortestPaths(parallel.WithWorkers(t.Context(), 7))); !cmp.Equal(one, many) {
 		t.Error("1 and 7 workers disagree")
 	}
+	// A pair at distance d has d-1 nodes between it, whichever path it takes.
+	var between, beyondNeighbours float64
+	for _, component := range a.Components() {
+		for _, node := range component {
+			between += one.Betweenness[node]
+			beyondNeighbours += (one.Distance[node] - float64(len(component)-1)) / 2
+		}
+	}
+	reference.Close(t, "total betweenness", []float64{between}, []float64{beyondNeighbours}, 1e-12)
 }
 
 func TestCancelled(t *testing.T) {
