@@ -13,6 +13,8 @@ import (
 	"genebook/kernel/magic/magictest"
 )
 
+// spawn is for tests that run alone: between fork and exec a child holds every listener,
+// and so keeps a port that another test has just found free.
 func spawn(t *testing.T, command *exec.Cmd) (*client.Kernel, *user) {
 	ctx := deadline(t)
 	k := must(client.Start(ctx, command))
@@ -56,7 +58,6 @@ func TestShutdownEndsARunningCellAndLosesNoMessage(t *testing.T) {
 }
 
 func TestTheKernelEndsWithItsParent(t *testing.T) {
-	t.Parallel()
 	k, u := spawn(t, exec.Command("sh", "-c", `"$@" & wait`, "sh", must(os.Executable()), "kernel"))
 	heart := u.open(u.connection.Heartbeat, "REQ", "")
 	must(0, k.Command.Process.Kill())
@@ -64,7 +65,6 @@ func TestTheKernelEndsWithItsParent(t *testing.T) {
 }
 
 func TestTheKernelEndsWithJupyterBehindAWrapper(t *testing.T) {
-	t.Parallel()
 	jupyter, command := exec.Command("sleep", "120"), kernelCommand()
 	must(0, jupyter.Start())
 	command.Env = append(os.Environ(), "JPY_PARENT_PID="+strconv.Itoa(jupyter.Process.Pid))
