@@ -2,13 +2,12 @@ package network
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"genebook/display/suggest"
+	organisms "genebook/plugins/internal/species"
 )
 
-const humanTaxon = "9606"
+const humanTaxon = organisms.HumanTaxon
 
 // species says which interactions to keep. The zero value leaves the choice to the file.
 type species struct {
@@ -18,36 +17,28 @@ type species struct {
 	any   bool
 }
 
-func knownSpecies() []species {
-	return []species{
-		{name: "human", latin: "Homo_sapiens", taxa: []string{humanTaxon}},
-		{name: "mouse", latin: "Mus_musculus", taxa: []string{"10090"}},
-		{name: "rat", latin: "Rattus_norvegicus", taxa: []string{"10116"}},
-		{name: "zebrafish", latin: "Danio_rerio", taxa: []string{"7955"}},
-		{name: "fly", latin: "Drosophila_melanogaster", taxa: []string{"7227"}},
-		{name: "worm", latin: "Caenorhabditis_elegans", taxa: []string{"6239"}},
-		{name: "yeast", latin: "Saccharomyces_cerevisiae_S288c", taxa: []string{"4932", "559292"}},
-		{name: "arabidopsis", latin: "Arabidopsis_thaliana_Columbia", taxa: []string{"3702"}},
-	}
-}
-
 func speciesNamed(name string) (species, error) {
-	name = strings.ToLower(strings.ReplaceAll(name, " ", "_"))
-	if name == "" || name == "any" {
+	const yeastInSTRING = "4932" // the species; the others use its reference strain
+	switch name = strings.ToLower(name); name {
+	case "", "any":
 		return species{any: name == "any"}, nil
+	case yeastInSTRING:
+		name = "yeast"
 	}
-	names := []string{"any"}
-	for _, s := range knownSpecies() {
-		binomial := strings.Join(strings.Split(strings.ToLower(s.latin), "_")[:2], "_")
-		if name == s.name || name == binomial || slices.Contains(s.taxa, name) {
-			return s, nil
-		}
-		names = append(names, s.name)
+	known, err := organisms.Find(name)
+	if err != nil && isDigits(name) {
+		return species{name: "taxon " + name, taxa: []string{name}}, nil
+	} else if err != nil {
+		return species{}, fmt.Errorf("--species: %w (an NCBI taxon number will do too)", err)
 	}
-	if !isDigits(name) {
-		return species{}, fmt.Errorf("--species: %w (an NCBI taxon number will do too)", suggest.Unknown("species", name, names))
+	s := species{name: known.Name, latin: strings.ReplaceAll(known.Latin, " ", "_"), taxa: []string{known.Taxon}}
+	switch s.name {
+	case "yeast":
+		s.latin, s.taxa = s.latin+"_S288c", []string{yeastInSTRING, known.Taxon}
+	case "arabidopsis":
+		s.latin += "_Columbia"
 	}
-	return species{name: "taxon " + name, taxa: []string{name}}, nil
+	return s, nil
 }
 
 func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
