@@ -47,10 +47,10 @@ func (a *action) Run(ctx context.Context, call *magic.Call) (magic.Value, error)
 	return a.do(ctx, call)
 }
 
-type result struct{ magic.Text }
+type result struct{ display.Note }
 
 func (result) Parts() []magic.Part {
-	return []magic.Part{magic.PartOf("modules", display.MustTable(display.Texts("color", []string{"blue"})))}
+	return []magic.Part{magic.PartOf("modules", display.MustTable(display.Texts("color", []string{"blue"}))), magic.PartOf("power", magic.Int(6))}
 }
 
 func command(name string, do func(context.Context, *magic.Call) (magic.Value, error)) magic.Command {
@@ -61,7 +61,7 @@ func newSession(t *testing.T, more ...magic.Command) *magictest.Session {
 	s := magictest.New(t, more, []magic.Command{{
 		Name: "echo", Summary: "Echoes.", New: func() magic.Runner { return &echo{Count: 3, Method: "welch"} },
 	}})
-	s.Set("w", result{"result"})
+	s.Set("w", result{})
 	return s
 }
 
@@ -76,6 +76,7 @@ func TestLines(t *testing.T) {
 		"n = 7\nnone = \"\"\n%echo --count $n --method $none --table $none": `[] 7 false [] welch`,
 		"a=GSE4107\nb='x y'\nc=0.5\n%echo $a $b $c":                         `["GSE4107" "x y" "0.5"]`,
 		`%echo http://host/a#b`:                                             `["http://host/a#b"]`,
+		"%echo --count $w.power --table $w.modules":                         "[] 6",
 		"m = w.modules\nm":                                                  "blue",
 		"%time %echo":                                                       "wall: 0.",
 		"%help echo":                                                        "a count (default 3)",
@@ -182,7 +183,7 @@ func TestComplete(t *testing.T) {
 		"%echo --file ex":                     "%echo --file expr.tsv",
 		"%echo $":                             "%echo $w",
 		"%help ec":                            "%help echo",
-		"%who\nw.":                            "%who\nw.modules",
+		"%who\nw.m":                           "%who\nw.modules",
 	} {
 		if matches, start := s.Complete(code, len(code)); len(matches) != 1 || code[:start]+matches[0] != want {
 			t.Errorf("%q: got %q at %d, want %q", code, matches, start, want)

@@ -59,6 +59,13 @@ func splitWords(line string, lookup func(name string) (string, error)) ([]word, 
 		if err := expand(&text, parsed.Parts, false, lookup); err != nil {
 			return nil, err
 		}
+		if variable, ok := parsed.Parts[0].(*syntax.ParamExp); ok && strings.HasPrefix(text.String(), variable.Param.Value+".") {
+			// $fit.power: a value that is no scalar stands for its own name, so this is a path.
+			if part, err := lookup(text.String()); err == nil {
+				text.Reset()
+				text.WriteString(part)
+			}
+		}
 		first, bare := parsed.Parts[0].(*syntax.Lit)
 		words = append(words, word{text: text.String(), option: bare && strings.HasPrefix(first.Value, "--")})
 	}
