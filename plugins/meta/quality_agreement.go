@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"genebook/display"
-	"genebook/plugins/internal/correlation"
 	"genebook/plugins/internal/overlap"
 	"genebook/plugins/internal/stats"
 )
@@ -70,11 +71,23 @@ func indicator(holds bool) int {
 	return 0
 }
 
+// spearman is for long lists, which stats.Ranks sorts several times faster than the sort
+// that suits a gene's few samples. It overwrites them.
+func spearman(x, y []float64) float64 {
+	n := 0
+	for i := range x {
+		if !math.IsNaN(x[i] + y[i]) {
+			x[n], y[n], n = x[i], y[i], n+1
+		}
+	}
+	return stat.Correlation(stats.Ranks(x[:n]), stats.Ranks(y[:n]), nil)
+}
+
 func spearmanLogP(x, y []float64, sides float64) float64 {
 	if len(x) < 3 {
 		return 0
 	}
-	rho, df := correlation.Pair(x, y, correlation.Spearman), float64(len(x)-2)
+	rho, df := spearman(x, y), float64(len(x)-2)
 	if sides == 2 {
 		rho = math.Abs(rho)
 	}

@@ -21,6 +21,7 @@ const (
 	// The distance between two studies is the median over draws of their common genes.
 	drawnGenes = 300
 	draws      = 15
+	usedWhole  = 1000 // so few genes cost no more than the draws
 
 	largestQCSet = 500
 	exactBelow   = 50 // the size from which the rank-sum test is approximated, as in R
@@ -61,8 +62,12 @@ func distance(ctx context.Context, a, b *bio.Dataset, seed int) (float64, error)
 		return 0, fmt.Errorf("two of the studies share only %s; check the kind of identifier", display.Count(len(rows[0]), "expressed gene"))
 	}
 	var distances []float64
-	for draw := 0; draw == 0 || draw < draws && len(rows[0]) > drawnGenes; draw++ {
-		drawn := stats.NewRand(seed, draw).Perm(len(rows[0]))[:min(len(rows[0]), drawnGenes)]
+	times, size := draws, drawnGenes
+	if len(rows[0]) <= usedWhole {
+		times, size = 1, len(rows[0])
+	}
+	for draw := range times {
+		drawn := stats.NewRand(seed, draw).Perm(len(rows[0]))[:size]
 		var pairs [2][]float64
 		for side, d := range []*bio.Dataset{a, b} {
 			values := linalg.View(len(d.Genes), d.Values).Take(display.Map(drawn, func(i int) int { return rows[side][i] }))
@@ -74,7 +79,7 @@ func distance(ctx context.Context, a, b *bio.Dataset, seed int) (float64, error)
 				pairs[side] = append(pairs[side], r.Row(i)[:i]...)
 			}
 		}
-		distances = append(distances, (1-correlation.Pair(pairs[0], pairs[1], correlation.Spearman))/2)
+		distances = append(distances, (1-spearman(pairs[0], pairs[1]))/2)
 	}
 	return stats.Median(distances), nil
 }

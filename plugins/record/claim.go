@@ -100,7 +100,7 @@ func (c *claimCommand) ours(ctx context.Context, call *magic.Call) (magic.Value,
 func (c *Claim) compareScalar(ours magic.Scalar, tolerance float64) {
 	c.Ours, c.Verdict = ours.Word(), Differs
 	if number, ok := ours.(magic.Float); ok && float64(number) != math.Trunc(float64(number)) {
-		c.Ours = display.Number(float64(number), 4)
+		c.Ours = strconv.FormatFloat(float64(number), 'g', max(4, len(strconv.Itoa(int(number)))), 64)
 	}
 	printed := strings.ReplaceAll(c.Paper, ",", "")
 	paper, paperErr := strconv.ParseFloat(printed, 64)
