@@ -35,7 +35,8 @@ func Number(x float64, digits int) string {
 	case size < 1e-3 || size >= 1e12:
 		return strconv.FormatFloat(x, 'e', digits-1, 64)
 	}
-	decimals := max(0, digits-1-int(math.Floor(math.Log10(size))))
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'e', digits-1, 64), 64) // 0.9999 has the digits of 1
+	decimals := max(0, digits-1-int(math.Floor(math.Log10(rounded)+1e-15)))
 	return strconv.FormatFloat(x, 'f', decimals, 64)
 }
 

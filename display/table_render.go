@@ -9,6 +9,7 @@ import (
 
 const (
 	mostRowsInFull = 200
+	longCell       = 50
 	shownColumns   = 16
 	shownCellWidth = 120 // characters
 	ellipsis       = "…"
@@ -115,6 +116,8 @@ func (t *Table) html(grid [][]string, footer string) string {
 			style := "text-align:left"
 			if t.columns[i].Numeric() {
 				style = "text-align:right;white-space:nowrap"
+			} else if len(cell) > longCell {
+				style += ";min-width:24em" // or other columns would squeeze it into a tall strip
 			}
 			page.WriteString("<" + tag + ` style="` + style + `">` + Escape(cell) + "</" + tag + ">")
 		}

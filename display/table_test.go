@@ -15,7 +15,7 @@ import (
 )
 
 func TestNumber(t *testing.T) {
-	for x, want := range map[float64]string{0: "0", 1.23456: "1.23", -0.012345: "-0.0123", 12345.6: "12346", 1.5e-300: "1.50e-300", math.Inf(1): "Inf"} {
+	for x, want := range map[float64]string{0: "0", -0.9999: "-1.00", 0.001: "0.00100", 1.23456: "1.23", -0.012345: "-0.0123", 12345.6: "12346", 1.5e-300: "1.50e-300", math.Inf(1): "Inf"} {
 		if got := display.Number(x, 3); got != want {
 			t.Errorf("Number(%g) = %s, want %s", x, got, want)
 		}

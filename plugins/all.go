@@ -39,7 +39,7 @@ func All() []magic.Command {
 		prep.Commands(),
 		explore.Commands(),
 		deg.Commands(),
-		append(meta.Commands(), meta.QualityCommand()),
+		meta.Commands(),
 		network.Commands(),
 		coexpress.Commands(),
 		signature.Commands(),

@@ -142,7 +142,9 @@ func (c Density) prepare(options display.PlotOptions) (drawing, error) {
 	for _, series := range c.Series {
 		xs, ys := density(onAxis(series.Values, Axis{Log: c.X.Log}))
 		for i, x := range xs {
-			xs[i] = offAxis(x, c.X)
+			if xs[i] = offAxis(x, c.X); c.X.Min < c.X.Max && (xs[i] < c.X.Min || xs[i] > c.X.Max) {
+				ys[i] = math.NaN() // or the tail would be drawn along the edge
+			}
 		}
 		lines.Series = append(lines.Series, Series{Name: series.Name, Mark: Line, X: xs, Y: ys, Color: series.Color, Faint: len(c.Series) > 8})
 	}

@@ -92,7 +92,8 @@ func distribute(command Command, params []Parameter, words []word) ([][]string, 
 		}
 	}
 	if len(loose) > 0 {
-		return nil, fmt.Errorf("unexpected word %q; put quotes around text with spaces\nusage: %s", loose[0], command.Usage())
+		return nil, fmt.Errorf("unexpected word %q; put quotes around text with spaces, or name its option (%%help %s lists them)\nusage: %s",
+			loose[0], command.Name, command.Usage())
 	}
 	return texts, nil
 }
@@ -108,6 +109,9 @@ func (c *Call) set(p Parameter, text string) error {
 	for _, item := range items {
 		parsed, err := p.parse(item)
 		if err != nil {
+			if named, _ := c.session.Resolve(item); named.Value != nil {
+				return fmt.Errorf("%w; write $%s for the variable's value", err, item)
+			}
 			return err
 		}
 		p.store(parsed)

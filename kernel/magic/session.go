@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -116,6 +117,15 @@ func (u unknownCommand) Error() string {
 	}
 	if nearest, ok := suggest.Nearest(u.name, names); ok {
 		return fmt.Sprintf("no command %%%s; did you mean %%%s?", u.name, nearest)
+	}
+	var mentioning []string
+	for _, command := range u.known {
+		if strings.Contains(command.Details, "`"+u.name+"`") {
+			mentioning = append(mentioning, "%"+command.Name)
+		}
+	}
+	if len(mentioning) > 0 {
+		return fmt.Sprintf("no command %%%s; see %s, whose help mentions it", u.name, suggest.Some(mentioning, 3))
 	}
 	return fmt.Sprintf("no command %%%s; %%help lists them", u.name)
 }

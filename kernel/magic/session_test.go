@@ -59,7 +59,7 @@ func command(name string, do func(context.Context, *magic.Call) (magic.Value, er
 
 func newSession(t *testing.T, more ...magic.Command) *magictest.Session {
 	s := magictest.New(t, more, []magic.Command{{
-		Name: "echo", Summary: "Echoes.", New: func() magic.Runner { return &echo{Count: 3, Method: "welch"} },
+		Name: "echo", Summary: "Echoes.", Details: "Has a `switch`.", New: func() magic.Runner { return &echo{Count: 3, Method: "welch"} },
 	}})
 	s.Set("w", result{})
 	return s
@@ -95,6 +95,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		"power = 1\n%echo $powr": `did you mean "power"`,
 		"w.module":               `did you mean "modules"`,
 		"%echo --table w":        "did you mean w.modules?",
+		"%echo --count w.power":  "write $w.power",
+		"%echoes":                "did you mean %echo?",
+		"%switch":                "see %echo",
 		"%echo --count":          "needs a value",
 		"%echo --count 1.5":      "whole number",
 		"%echo --count 10":       "the most is 9",

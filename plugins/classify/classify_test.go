@@ -134,6 +134,7 @@ func TestPlantedGenesAreFoundInsideFolds(t *testing.T) {
 	}
 	s.Set("net", net)
 	s.Run("m = %svm x --select 10 --kernel radial --cost 0.01,1,10 --gamma 0.01,0.1 --balance --permutations 19" + groups)
+	s.Run("%assert 'm.metrics[1].auc == 1 && missing(m.metrics[1].auc_low)'")
 	s.Run("%assert 'm.metrics[0].auc > 0.95 && m.p == 0.05 && mean(m.permutations.auc) < 0.6'")
 	s.Run("m = %svm x --study study --rank meta --network net --step 2 --select 8 --until-separated" + groups)
 	s.Run(`%assert 'm.metrics[0].auc > 0.9 && m.metrics[1].set == "left out: study0" && m.genes[0].id in net && len(m.curve) == 4'`)

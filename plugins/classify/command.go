@@ -125,6 +125,9 @@ func (c *svmCommand) report(call *magic.Call, m *Model, cases, controls int) {
 		call.Notef("p = %s for the AUC, from %s.", display.Number(m.Validation.P(), 2), display.Count(c.Permutations, "permutation"))
 		call.Methodf("Its AUC was compared with that under %s of the labels.", display.Count(c.Permutations, "permutation"))
 	}
+	if fewest := min(cases, controls); fewest < fewestToTrust {
+		call.Cautionf("A group has only %d samples, so high figures can come by chance. --permutations gives their p-value.", fewest)
+	}
 	if m.Leak != "" {
 		call.Cautionf("These figures are %s before the folds were made, so they can be high on pure noise. Start from all genes, and choose with --select.", m.Leak)
 		call.Methodf("Earlier steps had used these samples' labels, so the figures are training performance.")

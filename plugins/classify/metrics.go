@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -74,6 +75,22 @@ func (m Metrics) Interval() (low, high float64) {
 	return max(0, m.AUC-margin), min(1, m.AUC+margin)
 }
 
+// statedInterval is missing where the classes are fully separated: DeLong's variance is then 0,
+// however few the samples, and an interval of no width would claim certainty.
+func (m Metrics) statedInterval() (low, high float64) {
+	if m.AUCVariance == 0 {
+		return math.NaN(), math.NaN()
+	}
+	return m.Interval()
+}
+
+func (m Metrics) aucInWords() string {
+	if low, high := m.statedInterval(); !math.IsNaN(low) {
+		return fmt.Sprintf("AUC %.3f (95%% CI %.3f to %.3f)", m.AUC, low, high)
+	}
+	return fmt.Sprintf("AUC %.3f in %d samples", m.AUC, m.N)
+}
+
 // meanMetrics averages over repeats. They reuse the samples, so the variance is not divided down.
 func meanMetrics(repeats [][]float64, isCase []bool) Metrics {
 	all := display.Map(repeats, func(decisions []float64) Metrics { return Score(decisions, isCase) })
@@ -106,8 +123,8 @@ func metricsTable(rows []metricsRow, positive string) *display.Table {
 		number("ppv", func(r metricsRow) float64 { return r.PPV }),
 		number("npv", func(r metricsRow) float64 { return r.NPV }),
 		number("auc", func(r metricsRow) float64 { return r.AUC }),
-		number("auc_low", func(r metricsRow) float64 { low, _ := r.Interval(); return low }),
-		number("auc_high", func(r metricsRow) float64 { _, high := r.Interval(); return high }),
+		number("auc_low", func(r metricsRow) float64 { low, _ := r.statedInterval(); return low }),
+		number("auc_high", func(r metricsRow) float64 { _, high := r.statedInterval(); return high }),
 		number("baseline", func(r metricsRow) float64 { return r.Baseline }),
 		display.Texts("note", display.Map(rows, func(r metricsRow) string { return r.note })),
 	).WithCaption("The positive class is " + positive + "; baseline is the accuracy of always naming the larger class")

@@ -38,8 +38,7 @@ func (m *Model) Summary() string {
 }
 
 func (r metricsRow) sentence() string {
-	low, high := r.Interval()
-	return fmt.Sprintf("%s: accuracy %.3f (baseline %.3f), AUC %.3f (95%% CI %.3f to %.3f)", r.set, r.Accuracy, r.Baseline, r.AUC, low, high)
+	return fmt.Sprintf("%s: accuracy %.3f (baseline %.3f), %s", r.set, r.Accuracy, r.Baseline, r.aucInWords())
 }
 
 // Show shows the metrics, or the genes of a model that was read.

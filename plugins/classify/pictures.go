@@ -42,12 +42,10 @@ func (s scored) rocChart() chart.Chart {
 			curve.X, curve.Y = append(curve.X, mistaken/(float64(len(order))-cases)), append(curve.Y, found/cases)
 		}
 	}
-	metrics := s.metrics()
-	low, high := metrics.Interval()
 	return chart.XY{
 		X: chart.Axis{Label: "1 − specificity"}, Y: chart.Axis{Label: "Sensitivity for " + s.contrast.Case},
 		Series: []chart.Series{curve}, Diagonal: true, Square: true,
-		Note: fmt.Sprintf("AUC %.2f (95%% CI %.2f to %.2f); %s.", metrics.AUC, low, high, s.set),
+		Note: s.metrics().aucInWords() + "; " + s.set + ".",
 	}
 }
 

@@ -43,6 +43,7 @@ func DefaultOptions() Options {
 
 const (
 	fewestInClass = 2
+	fewestToTrust = 10
 	mostSizes     = 200
 	mostSettings  = 200
 )

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	usualLabels = 5
+	usualLabels = 3
 	tracePoints = 1_000
 )
 
@@ -54,7 +54,7 @@ func (r *Result) drawAlpha(options display.PlotOptions) (display.Figure, error) 
 	})
 	return chart.XY{
 		X: chart.Axis{Label: "Rank of the " + r.Noun + " by t-test", Log: true},
-		Y: chart.Axis{Label: "Posterior probability of a difference", Min: 0, Max: 1, Lines: []float64{r.Fit.Threshold}},
+		Y: chart.Axis{Label: "Posterior probability of a difference", Min: 0, Max: 1.12, Lines: []float64{r.Fit.Threshold}}, // room for labels
 		Series: []chart.Series{
 			{Name: before.Name, Color: before.Color, X: ranks, Y: before.Values},
 			{Name: after.Name, Color: after.Color, X: ranks, Y: after.Values, Labels: labels},

@@ -372,7 +372,17 @@ func plugins3Symbols() []gocell.Symbol {
 
 func affy4Symbols() []gocell.Symbol {
 	return []gocell.Symbol{
+		{Name: "Array", Type: reflect.TypeFor[affy4.Array](), Declaration: "type Array struct {\n    Chip string\n    Columns int\n    Rows int\n    Intensities []float64\n}\n\nArray is one scan."},
 		{Name: "Commands", Func: reflect.ValueOf(affy4.Commands), Declaration: "func affy.Commands() []magic.Command\n\nCommands returns the package's magics."},
+		{Name: "Layout", Type: reflect.TypeFor[affy4.Layout](), Declaration: "type Layout struct {\n    Chip string\n    Columns int\n    Rows int\n    Sets []affy.ProbeSet\n}\n\nLayout says which cells of a chip measure which probe set."},
+		{Name: "MAS5", Func: reflect.ValueOf(affy4.MAS5), Declaration: "func affy.MAS5(layout *affy.Layout, arrays int, scans affy.Scans, target float64) ([]float64, error)\n\nMAS5 returns linear signals, probe sets by arrays, each array scaled to a trimmed mean of target."},
+		{Name: "MaxFileBytes", Const: gocell.Literal("1073741824"), Declaration: "const affy.MaxFileBytes untyped int"},
+		{Name: "MaxSide", Const: gocell.Literal("4096"), Declaration: "const affy.MaxSide untyped int"},
+		{Name: "ParseCDF", Func: reflect.ValueOf(affy4.ParseCDF), Declaration: "func affy.ParseCDF(data []byte) (*affy.Layout, error)\n\nParseCDF reads the expression probe sets of a text or binary CDF file."},
+		{Name: "ParseCEL", Func: reflect.ValueOf(affy4.ParseCEL), Declaration: "func affy.ParseCEL(data []byte) (*affy.Array, error)\n\nParseCEL reads a text (version 3), binary (version 4) or Calvin CEL file."},
+		{Name: "ProbeSet", Type: reflect.TypeFor[affy4.ProbeSet](), Declaration: "type ProbeSet struct {\n    Name string\n    PM []int\n    MM []int\n}\n\nProbeSet lists the cells of perfect matches and, in the same order, of their mismatches."},
+		{Name: "RMA", Func: reflect.ValueOf(affy4.RMA), Declaration: "func affy.RMA(ctx context.Context, layout *affy.Layout, arrays int, scans affy.Scans) ([]float64, error)\n\nRMA returns log2 expression, probe sets by arrays: background correction, quantile\nnormalisation and median polish of the perfect matches (Irizarry et al. 2003)."},
+		{Name: "Scans", Type: reflect.TypeFor[affy4.Scans](), Declaration: "type affy.Scans func(visit func(array int, cells []float64) error) error\n\nScans calls visit, perhaps from several goroutines, with each array's number and intensities."},
 	}
 }
 
@@ -527,6 +537,41 @@ func bio6Symbols() []gocell.Symbol {
 func classify7Symbols() []gocell.Symbol {
 	return []gocell.Symbol{
 		{Name: "Commands", Func: reflect.ValueOf(classify7.Commands), Declaration: "func classify.Commands() []magic.Command\n\nCommands returns the package's magics."},
+		{Name: "CurvePoint", Type: reflect.TypeFor[classify7.CurvePoint](), Declaration: "type CurvePoint struct {\n    Genes int\n    Training float64\n    HeldOut float64\n}\n\nCurvePoint is the accuracy with the best few genes."},
+		{Name: "Decided", Type: reflect.TypeFor[classify7.Decided](), Declaration: "type Decided struct {\n    Decisions []float64\n    Absent []string\n    OwnScale string\n}\n\nDecided is a model's verdict on every sample of a dataset."},
+		{Name: "DefaultOptions", Func: reflect.ValueOf(classify7.DefaultOptions), Declaration: "func classify.DefaultOptions() classify.Options\n\nDefaultOptions are e1071's, but for the linear kernel, which suits many genes and few samples."},
+		{Name: "DefaultPredictOptions", Func: reflect.ValueOf(classify7.DefaultPredictOptions), Declaration: "func classify.DefaultPredictOptions() classify.PredictOptions\n\nDefaultPredictOptions returns the defaults."},
+		{Name: "Fit", Func: reflect.ValueOf(classify7.Fit), Declaration: "func classify.Fit(ctx context.Context, d *bio.Dataset, cases []int, controls []int, options classify.Options) (*classify.Machine, *classify.Validation, error)\n\nFit trains a machine on all cases and controls, and cross-validates the whole recipe:\nselection, scaling and tuning are done again inside each fold."},
+		{Name: "Identity", Type: reflect.TypeFor[classify7.Identity](), Declaration: "type Identity struct {\n    NewSamples bool\n}\n\nIdentity is how samples are told apart."},
+		{Name: "Linear", Const: gocell.Literal("\"linear\""), Declaration: "const classify.Linear untyped string"},
+		{Name: "Machine", Type: reflect.TypeFor[classify7.Machine](), Declaration: "type Machine struct {\n    Genes []string\n    Means []float64\n    SDs []float64\n    Scaled bool\n    Kernel string\n    Cost float64\n    Gamma float64\n    Support []float64\n    Coefficients []float64\n    Intercept float64\n}\n\nMachine is a trained C-SVC. Its decision value, Σ coefficient K + intercept, is positive for a case."},
+		{Name: "Metrics", Type: reflect.TypeFor[classify7.Metrics](), Declaration: "type Metrics struct {\n    N int\n    Accuracy float64\n    Sensitivity float64\n    Specificity float64\n    PPV float64\n    NPV float64\n    AUC float64\n    AUCVariance float64\n    Baseline float64\n}\n\nMetrics say how well decision values tell cases, which should be positive, from controls."},
+		{Name: "Metrics.Interval", Declaration: "func (classify.Metrics).Interval() (low float64, high float64)\n\nInterval returns the AUC's 95% confidence interval, cut to [0, 1]."},
+		{Name: "Model", Type: reflect.TypeFor[classify7.Model](), Declaration: "type Model struct {\n    Machine *classify.Machine\n    Contrast bio.Contrast\n    Scale bio.Scale\n    Platform string\n    Shaped []bio.LabelsUsed\n    Validation *classify.Validation\n    ByStudy bool\n    Leak string\n}\n\nModel is a machine with what is needed to use it honestly."},
+		{Name: "Model.Formats", Declaration: "func (*classify.Model).Formats() []string\n\nFormats lists the file format of a model."},
+		{Name: "Model.Save", Declaration: "func (*classify.Model).Save(_ context.Context, w io.Writer, _ string) error\n\nSave writes the model, with the samples whose labels shaped it."},
+		{Name: "Model.Kind", Declaration: "func (*classify.Model).Kind() string\n\nKind names the type for users."},
+		{Name: "Model.Summary", Declaration: "func (*classify.Model).Summary() string\n\nSummary gives the machine, and its cross-validated figures."},
+		{Name: "Model.Show", Declaration: "func (*classify.Model).Show(context.Context) ([]display.Output, error)\n\nShow shows the metrics, or the genes of a model that was read."},
+		{Name: "Model.Table", Declaration: "func (*classify.Model).Table() *display.Table\n\nTable returns the metrics, or the genes of a model that was read."},
+		{Name: "Model.IDs", Declaration: "func (*classify.Model).IDs() ([]string, error)\n\nIDs returns the model's genes."},
+		{Name: "Model.Parts", Declaration: "func (*classify.Model).Parts() []magic.Part\n\nParts gives genes, metrics, predictions, and what else was asked for: curve and permutations."},
+		{Name: "Model.Pictures", Declaration: "func (*classify.Model).Pictures() []display.Picture\n\nPictures offers the held-out ROC curve, decision values and confusion matrix, the training\ndecision values, and the curve and permutations if there are any."},
+		{Name: "Model.Decide", Declaration: "func (*classify.Model).Decide(ctx context.Context, d *bio.Dataset, options classify.PredictOptions) (*classify.Decided, error)\n\nDecide scores every sample, without looking at any label."},
+		{Name: "Options", Type: reflect.TypeFor[classify7.Options](), Declaration: "type Options struct {\n    Kernel string\n    Cost []float64\n    Gamma []float64\n    Scale bool\n    Balance bool\n    CaseWeight float64\n    Select int\n    Rank string\n    Network *bio.Graph\n    Linking int\n    Step int\n    Separate bool\n    Folds int\n    Repeats int\n    Group string\n    Study string\n    Permutations int\n    Seed int\n}\n\nOptions say how a classifier is built and validated."},
+		{Name: "PredictOptions", Type: reflect.TypeFor[classify7.PredictOptions](), Declaration: "type PredictOptions struct {\n    Standardize string\n    MaxMissing float64\n}\n\nPredictOptions say how a model meets another dataset."},
+		{Name: "Prediction", Type: reflect.TypeFor[classify7.Prediction](), Declaration: "type Prediction struct {\n}\n\nPrediction is decision values, and how they compare with the true classes where those are known."},
+		{Name: "Prediction.Kind", Declaration: "func (*classify.Prediction).Kind() string\n\nKind names the type for users."},
+		{Name: "Prediction.Summary", Declaration: "func (*classify.Prediction).Summary() string\n\nSummary gives the counts, and the first row of metrics."},
+		{Name: "Prediction.Show", Declaration: "func (*classify.Prediction).Show(context.Context) ([]display.Output, error)\n\nShow shows the metrics, if classes are known, and the predictions."},
+		{Name: "Prediction.Table", Declaration: "func (*classify.Prediction).Table() *display.Table\n\nTable has a row for each sample."},
+		{Name: "Prediction.Parts", Declaration: "func (*classify.Prediction).Parts() []magic.Part\n\nParts gives metrics and predictions."},
+		{Name: "Prediction.Pictures", Declaration: "func (*classify.Prediction).Pictures() []display.Picture\n\nPictures draws the new samples, or all of them if none is new."},
+		{Name: "Radial", Const: gocell.Literal("\"radial\""), Declaration: "const classify.Radial untyped string"},
+		{Name: "ReadModel", Func: reflect.ValueOf(classify7.ReadModel), Declaration: "func classify.ReadModel(ctx context.Context, path string) (*classify.Model, error)\n\nReadModel reads a file that [Model.Save] wrote."},
+		{Name: "Score", Func: reflect.ValueOf(classify7.Score), Declaration: "func classify.Score(decisions []float64, isCase []bool) classify.Metrics\n\nScore measures decision values against the truth. What a missing class leaves undefined is NaN."},
+		{Name: "Validation", Type: reflect.TypeFor[classify7.Validation](), Declaration: "type Validation struct {\n    Samples []string\n    IsCase []bool\n    Fold []string\n    Decisions [][]float64\n    Training []float64\n    Chosen []float64\n    Curve []classify.CurvePoint\n    Shuffled []float64\n}\n\nValidation is how a recipe did on samples that it had not seen."},
+		{Name: "Validation.P", Declaration: "func (*classify.Validation).P() float64\n\nP returns the share of labellings, the true one included, with at least the true AUC."},
 	}
 }
 
@@ -678,12 +723,14 @@ func meta17Symbols() []gocell.Symbol {
 	return []gocell.Symbol{
 		{Name: "Adjustment", Type: reflect.TypeFor[meta17.Adjustment](), Declaration: "type meta.Adjustment string\n\nAdjustment is what is done to each gene within each study before studies are combined."},
 		{Name: "Analyze", Func: reflect.ValueOf(meta17.Analyze), Declaration: "func meta.Analyze(ctx context.Context, studies []meta.Study, options meta.Options) (*meta.Result, error)\n\nAnalyze combines independent studies on a log scale."},
+		{Name: "AssessQuality", Func: reflect.ValueOf(meta17.AssessQuality), Declaration: "func meta.AssessQuality(ctx context.Context, studies []meta.Study, sets bio.Sets, shuffles int, seed int) (*meta.Quality, error)\n\nAssessQuality scores each study against the others. Without sets it leaves out the three measures that need them."},
 		{Name: "Center", Const: gocell.Literal("\"center\""), Type: reflect.TypeOf(meta17.Center), Declaration: "const meta.Center meta.Adjustment"},
 		{Name: "Combine", Func: reflect.ValueOf(meta17.Combine), Declaration: "func meta.Combine(ctx context.Context, studies []meta.Study, adjustment meta.Adjustment) (*bio.Dataset, error)\n\nCombine returns all samples of the studies' datasets, on the genes that they share."},
 		{Name: "Commands", Func: reflect.ValueOf(meta17.Commands), Declaration: "func meta.Commands() []magic.Command\n\nCommands returns the package's magics."},
 		{Name: "Design", Type: reflect.TypeFor[meta17.Design](), Declaration: "type Design struct {\n    Data []*bio.Dataset\n    Study string\n    By []string\n    Case []string\n    Control []string\n    Ratios []string\n}\n\nDesign is the parameters that say what the studies are and what each compares."},
 		{Name: "Flip", Func: reflect.ValueOf(meta17.Flip), Declaration: "func meta.Flip(d *bio.Dataset, samples []int) *bio.Dataset\n\nFlip returns the dataset with the signs of some samples' log ratios reversed."},
 		{Name: "Options", Type: reflect.TypeFor[meta17.Options](), Declaration: "type Options struct {\n    Fixed bool\n    Approximate bool\n    MinStudies int\n    Permutations int\n    Seed int\n}"},
+		{Name: "Quality", Type: reflect.TypeFor[meta17.Quality](), Declaration: "type Quality struct {\n    Studies []string\n    Measures []string\n    Scores [][]float64\n    MeanRank []float64\n}\n\nQuality has MetaQC's scores: each is -log10 of a p-value, and larger is better."},
 		{Name: "Result", Type: reflect.TypeFor[meta17.Result](), Declaration: "type Result struct {\n}\n\nResult is a meta-analysis: a row for each gene, best first."},
 		{Name: "Result.Kind", Declaration: "func (*meta.Result).Kind() string\n\nKind names the type for users."},
 		{Name: "Result.Summary", Declaration: "func (*meta.Result).Summary() string\n\nSummary gives the numbers of genes and studies."},
@@ -882,7 +929,7 @@ func wgcna25Symbols() []gocell.Symbol {
 		{Name: "Fit", Type: reflect.TypeFor[wgcna25.Fit](), Declaration: "type Fit struct {\n    Power float64\n    R2 float64\n    Slope float64\n    TruncatedR2 float64\n    Mean float64\n    Median float64\n    Most float64\n}\n\nFit says how near a network is to scale-free, in which the frequency of a connectivity k\nfalls as a power of k."},
 		{Name: "Fit.SignedR2", Declaration: "func (wgcna.Fit).SignedR2() float64\n\nSignedR2 is R2, but negative if the frequency rises with k."},
 		{Name: "Input", Type: reflect.TypeFor[wgcna25.Input](), Declaration: "type Input struct {\n    X *bio.Dataset\n    Method string\n    Network string\n    Selection bio.Selection\n}\n\nInput is the parameters that both commands have."},
-		{Name: "Merge", Func: reflect.ValueOf(wgcna25.Merge), Declaration: "func wgcna.Merge(ctx context.Context, x linalg.Matrix[float64], labels []int, known wgcna.Eigengenes, method correlation.Method, height float64) ([]int, wgcna.Eigengenes, error)\n\nMerge joins the modules on each branch of their eigengenes' tree below a height, until none\nis left to join. A merged module keeps the lowest label. known may hold eigengenes to reuse."},
+		{Name: "Merge", Func: reflect.ValueOf(wgcna25.Merge), Declaration: "func wgcna.Merge(ctx context.Context, x linalg.Matrix[float64], labels []int, known wgcna.Eigengenes, method correlation.Method, height float64) ([]int, wgcna.Eigengenes, error)\n\nMerge joins the modules on each branch of their eigengenes' tree below a height, until none\nis left to join. known may hold eigengenes to reuse; those returned end with label 0's."},
 		{Name: "Module", Type: reflect.TypeFor[wgcna25.Module](), Declaration: "type Module struct {\n    Label int\n}\n\nModule is the genes of one module, the most central first."},
 		{Name: "Module.Pictures", Declaration: "func (*wgcna.Module).Pictures() []display.Picture\n\nPictures gives the eigengene."},
 		{Name: "Module.Kind", Declaration: "func (*wgcna.Module).Kind() string\n\nKind names the type for users."},

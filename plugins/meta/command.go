@@ -33,7 +33,7 @@ func Commands() []magic.Command {
 			"m = %meta x --study half --by class --case AML --control ALL\n%plot m forest ZYX",
 		Citations: []string{citeHedges, citeDL},
 		New:       func() magic.Runner { return &metaCommand{Model: "random", Correction: "exact", Seed: 1} },
-	}, {
+	}, declareQuality(), {
 		Name:    "zratio",
 		Topic:   "Meta-analysis",
 		Summary: "Score each gene's change against the changes of all genes, on standardised arrays.",

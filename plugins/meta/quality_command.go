@@ -18,8 +18,7 @@ import (
 	"genebook/plugins/internal/stats"
 )
 
-// QualityCommand declares %metaqc.
-func QualityCommand() magic.Command {
+func declareQuality() magic.Command {
 	return magic.Command{
 		Name: "metaqc", Topic: "Meta-analysis",
 		Summary: "Score how well each of three or more studies agrees with the others and with known pathways.",
