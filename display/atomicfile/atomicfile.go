@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/uuid"
 )
 
 // Write replaces the file at path with what write produces. If anything fails, or the
@@ -43,7 +41,7 @@ func replace(path string, write func(io.Writer) error) error {
 	if exists && !earlier.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".genebook-"+uuid.NewString()+".part")
+	temporary := Temporary(filepath.Dir(path))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

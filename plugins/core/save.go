@@ -39,6 +39,7 @@ func (c *saveCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	if err := os.MkdirAll(filepath.Dir(c.Path), 0o777); err != nil {
 		return nil, err
 	}
+	atomicfile.Sweep(filepath.Dir(c.Path))
 	err = atomicfile.Write(c.Path, func(w io.Writer) error {
 		if err := write(ctx, w, saver, format, compressed); err != nil {
 			return err

@@ -15,9 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"genebook/display"
+	"genebook/display/atomicfile"
 )
 
 const longestWait = 2 * time.Minute // that a server may ask for with Retry-After
@@ -36,7 +35,7 @@ func (c Client) download(ctx context.Context, resource Resource, address, path s
 		return ErrOffline
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return fmt.Errorf("%w; set GENEBOOK_CACHE to a folder that you can write to", err)
+		return err
 	}
 	wait := spacing(mirrored(address))
 	for attempt := 1; ; attempt++ {
@@ -72,10 +71,16 @@ func spacing(address string) time.Duration {
 
 // attempt downloads under a name of its own and renames, so that kernels may fetch at once.
 func (c Client) attempt(ctx context.Context, resource Resource, address, path string) error {
-	temporary := filepath.Join(filepath.Dir(path), ".part-"+uuid.NewString()+"-"+filepath.Base(path))
+	cache, err := cacheFolder()
+	if err != nil {
+		return err
+	}
+	// All unfinished files lie in one folder, so that any download clears what a killed one left.
+	atomicfile.Sweep(cache)
+	temporary := atomicfile.Temporary(cache) + "-" + filepath.Base(path)
 	file, err := os.Create(temporary)
 	if err != nil {
-		return fmt.Errorf("%w; set GENEBOOK_CACHE to a folder that you can write to", err)
+		return err
 	}
 	defer func() {
 		_ = file.Close()

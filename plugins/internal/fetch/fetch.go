@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -76,6 +77,9 @@ func (c Client) Get(ctx context.Context, resource Resource) (string, error) {
 			return path, resource.record(ctx, address, path)
 		} else if ctx.Err() != nil {
 			return "", ctx.Err()
+		}
+		if cause, ok := errors.AsType[*fs.PathError](err); ok {
+			return "", fmt.Errorf("cannot write %s: %w; make room, or set GENEBOOK_CACHE to a folder that you can write to", path, cause.Err)
 		}
 		if explained == nil || errors.Is(explained, ErrNotFound) && !errors.Is(err, ErrNotFound) {
 			explained = resource.explain(address, path, err)

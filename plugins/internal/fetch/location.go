@@ -54,21 +54,26 @@ func hasOwnName(address string) bool {
 	return !strings.Contains(address, "?") && path.Ext(address) != ""
 }
 
-// cachePath is outside the notebook's folder, which courses overwrite. The default folder's
-// name carries the version of its layout.
 func cachePath(address string) (string, error) {
 	location, err := Location(address)
 	if err != nil {
 		return "", err
 	}
+	folder, err := cacheFolder()
+	return filepath.Join(folder, location), err
+}
+
+// cacheFolder is outside the notebook's folder, which courses overwrite. The default folder's
+// name carries the version of its layout.
+func cacheFolder() (string, error) {
 	if folder := os.Getenv("GENEBOOK_CACHE"); folder != "" {
-		return filepath.Join(folder, location), nil
+		return folder, nil
 	}
 	folder, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("there is no folder for downloads (%w); set GENEBOOK_CACHE", err)
 	}
-	return filepath.Join(folder, "genebook", "downloads-v1", location), nil
+	return filepath.Join(folder, "genebook", "downloads-v1"), nil
 }
 
 // mirrored returns the address to ask: https://HOST/PATH is MIRROR/HOST/PATH if there is a mirror.
