@@ -31,10 +31,7 @@ type Options struct {
 
 // DefaultOptions returns the thresholds that the method's authors chose.
 func DefaultOptions(o *bio.Ontology) Options {
-	measure := wang.DefaultMeasure(o)
-	// ND says that nothing is known. Kept, it would make modules of genes that are alike only in that.
-	measure.DropEvidence = append(measure.DropEvidence, "ND")
-	return Options{Measure: measure, CCT: 0.5, SST: 0.7, MinSize: 3, Seed: 1}
+	return Options{Measure: wang.DefaultMeasure(o), CCT: 0.5, SST: 0.7, MinSize: 3, Seed: 1}
 }
 
 // Module is genes grown from a seed, with the term that is most enriched in them.

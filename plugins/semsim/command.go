@@ -19,11 +19,11 @@ func Commands() []magic.Command {
 		Topic:   "Gene function",
 		Summary: "Measure how alike genes, or terms, are in function: Wang's semantic similarity of every pair.",
 		Details: "Two terms are alike if they share close ancestors; `is_a` links weigh 0.8 and `part_of` links 0.6, along the best path. " +
-			"Two genes get the best-match average of their direct terms in one aspect. A gene without terms gets missing values, not zeros. " +
+			"Two genes get the best-match average of their direct terms in one aspect. A gene without terms, or of unknown function (ND), gets missing values, not zeros. " +
 			"Given term ids, such as the result of `%enrich`, it compares the terms.\n\n" +
 			"The result saves as a square table. Its part `pairs` lists each pair once, the most alike first. " +
 			"Pictures: `heatmap` and `histogram`.\n\n" +
-			"GOSemSim 2.24 gives other numbers: it weighs every link 0.7, and takes the maximum for a gene with one term.",
+			"GOSemSim 2.24 gives other numbers: it weighs every link 0.7, keeps ND as `--drop-evidence IEA` does, and takes the maximum for a gene with one term.",
 		Example:   "onto = %ontology builtin\ngenes = %genes CDK1 CCNB1 PLK1 CD3E CD4 LCK COL1A1 COL3A1\ns = %semsim genes --ontology onto --aspect BP\n%plot s",
 		Citations: []string{wang.Citation},
 		New:       func() magic.Runner { return &command{Measure: DefaultMeasure(nil)} },
@@ -53,7 +53,7 @@ func (c *command) Run(ctx context.Context, call *magic.Call) (magic.Value, error
 	}
 	c.Report(call, ids, s.terms, "their similarities are missing")
 	if unknown := rootOnly(c.Ontology, s); len(unknown) > 1 {
-		call.Cautionf("%s have only the root term, which means that nothing is known, and so score 1 with each other (%s); --drop-evidence IEA,ND makes them missing.",
+		call.Cautionf("%s have only the root term, which means that nothing is known, and so score 1 with each other (%s).",
 			display.Count(len(unknown), "gene"), suggest.Some(unknown, 4))
 	}
 	call.Methodf("Genes were compared by %s.", c.Measure)

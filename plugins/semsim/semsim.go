@@ -14,7 +14,7 @@ import (
 // Measure says how genes are compared.
 type Measure = wang.Measure
 
-// DefaultMeasure compares biological processes by their best-match average, without electronic annotations.
+// DefaultMeasure compares biological processes by their best-match average, without IEA and ND annotations.
 func DefaultMeasure(o *bio.Ontology) Measure { return wang.DefaultMeasure(o) }
 
 // Genes returns Wang's similarity of every pair of the distinct genes. A gene without terms has NaN.

@@ -120,6 +120,17 @@ func TestHandWorkedGraph(t *testing.T) {
 	ontologytest.DrawAll(t, magictest.Get[*semsim.Similarity](s, "s"))
 }
 
+func TestGenesOfUnknownFunctionAreNotAlike(t *testing.T) {
+	s := magictest.New(t, semsim.Commands())
+	annotations := ontologytest.GAFLine("A", "", "T:root", "ND") + ontologytest.GAFLine("B", "", "T:root", "ND") + ontologytest.GAFLine("C", "", "T:a", "IDA")
+	s.Set("o", ontologytest.Load(t, diamond, annotations, ontology.DefaultRules()))
+	s.Set("genes", bio.NewGeneList([]string{"A", "B", "C"}))
+	for options, want := range map[string]float64{"": math.NaN(), "--drop-evidence IEA": 1} {
+		s.Run("s = %semsim genes --ontology o " + options)
+		reference.Close(t, options, []float64{magictest.Get[*semsim.Similarity](s, "s").At(0, 1)}, []float64{want}, 0)
+	}
+}
+
 func TestBadInputIsRefused(t *testing.T) {
 	s := diamondSession(t)
 	for want, ids := range map[string][]string{

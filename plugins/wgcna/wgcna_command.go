@@ -19,7 +19,7 @@ const mostInDouble = 4000
 
 type wgcna struct {
 	Input
-	Power       float64  `option:"power" min:"1" max:"1000" help:"the soft threshold, from %softpower"`
+	Power       float64  `option:"power" min:"1" max:"1000" help:"the soft threshold, from %softpower; twice the default for a signed network"`
 	Traits      []string `option:"traits" split:"," complete:"column" help:"sample columns to correlate with the eigengenes"`
 	Stepwise    bool     `option:"stepwise" help:"follow R's step-by-step chain, not blockwiseModules"`
 	Overlap     string   `option:"overlap" choices:"signed,unsigned" help:"whether the topological overlap heeds the signs of correlations; signed, or unsigned if stepwise"`
@@ -66,6 +66,11 @@ func override[T int | float64](call *magic.Call, option string, setting, given *
 }
 
 func (c *wgcna) settings(call *magic.Call, genes int) (Settings, error) {
+	if !call.Given("power") && NetworkType(c.Network) == Signed {
+		// Unrelated genes have a signed similarity of a half, which takes twice the power to suppress.
+		c.Power *= 2
+		call.Settle("power", fmt.Sprint(c.Power))
+	}
 	s := OneStep(c.Power)
 	if c.Stepwise || c.Cut == "static" {
 		s = Stepwise(c.Power)

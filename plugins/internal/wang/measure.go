@@ -20,9 +20,10 @@ type Measure struct {
 	DropEvidence []string      `option:"drop-evidence" split:"," help:"evidence codes to leave out, or none"`
 }
 
-// DefaultMeasure compares biological processes by their best-match average, without electronic annotations.
+// DefaultMeasure compares biological processes by their best-match average, without electronic annotations
+// or ND, which says that nothing is known and would make all such genes alike.
 func DefaultMeasure(o *bio.Ontology) Measure {
-	return Measure{Ontology: o, Aspect: string(bio.Process), Combine: string(BestMatchAverage), DropEvidence: []string{"IEA"}}
+	return Measure{Ontology: o, Aspect: string(bio.Process), Combine: string(BestMatchAverage), DropEvidence: []string{"IEA", "ND"}}
 }
 
 // Terms returns each gene's terms, which are none for a gene that the ontology lacks.
