@@ -60,7 +60,8 @@ func texts(t failer, svg string) []string {
 			}
 		case xml.StartElement:
 			for _, a := range token.Attr {
-				if token.Name.Local == "script" || a.Name.Local != "href" && (strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf")) {
+				// An id could collide with that of another figure on the page.
+				if token.Name.Local == "script" || a.Name.Local == "id" || a.Name.Local != "href" && (strings.Contains(a.Value, "NaN") || strings.Contains(a.Value, "Inf")) {
 					t.Fatal("bad element", token)
 				}
 			}
