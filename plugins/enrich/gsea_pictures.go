@@ -11,6 +11,7 @@ import (
 	"genebook/display/chart"
 	"genebook/display/suggest"
 	"genebook/plugins/internal/overlap"
+	"genebook/plugins/internal/stats"
 )
 
 func gseaPictures(ranking Ranking, weights []float64, sets []overlap.Set) []display.TablePicture {
@@ -77,7 +78,7 @@ func drawScoresOfSets(_ context.Context, table *display.Table, options display.P
 	shown = shown.SortedBy(display.SortKey{Column: nes, Descending: true})
 	return chart.Dots{
 		Rows: texts(shown, "name"), Values: numbers(shown, "nes"), X: chart.Axis{Label: "Normalised enrichment score", Lines: []float64{0}},
-		Shading: chart.Shading{Title: fdrLabel, Values: minusLog10(numbers(shown, "fdr"))},
+		Shading: chart.Shading{Title: fdrLabel, Values: display.Map(numbers(shown, "fdr"), stats.MinusLog10)},
 		Sizing:  chart.Sizing{Title: "Genes", Values: numbers(shown, "size")},
 		Note:    weakNote(shown),
 	}.Draw(options)

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"genebook/display"
 	"genebook/display/chart"
 	"genebook/display/suggest"
+	"genebook/plugins/internal/stats"
 )
 
 const fdrLabel = "−log10 adjusted p"
@@ -81,10 +81,6 @@ func rowLabels(table *display.Table) []string {
 	return labels
 }
 
-func minusLog10(p []float64) []float64 {
-	return display.Map(p, func(p float64) float64 { return math.Abs(math.Log10(max(p, 1e-300))) })
-}
-
 // weakNote keeps a picture of the best sets from passing for one of significant sets.
 func weakNote(table *display.Table) string {
 	weak := len(slices.DeleteFunc(numbers(table, "fdr"), func(fdr float64) bool { return fdr < 0.05 }))
@@ -106,7 +102,7 @@ func drawDots(_ context.Context, table *display.Table, options display.PlotOptio
 	}
 	return chart.Dots{
 		Rows: rowLabels(shown), Values: fold, X: chart.Axis{Label: "Fold enrichment", Lines: []float64{1}},
-		Shading: chart.Shading{Title: fdrLabel, Values: minusLog10(numbers(shown, "fdr"))},
+		Shading: chart.Shading{Title: fdrLabel, Values: display.Map(numbers(shown, "fdr"), stats.MinusLog10)},
 		Sizing:  chart.Sizing{Title: "Genes", Values: hits},
 		Note:    weakNote(shown),
 	}.Draw(options)
@@ -119,8 +115,8 @@ func drawBars(_ context.Context, table *display.Table, options display.PlotOptio
 	}
 	bars := chart.Bars{
 		Categories: texts(shown, "name"), Horizontal: true, Note: "The dashed line marks an adjusted p of 0.05.",
-		Series: []chart.Values{{Values: minusLog10(numbers(shown, "fdr"))}},
-		Value:  chart.Axis{Label: fdrLabel, Lines: minusLog10([]float64{0.05})},
+		Series: []chart.Values{{Values: display.Map(numbers(shown, "fdr"), stats.MinusLog10)}},
+		Value:  chart.Axis{Label: fdrLabel, Lines: []float64{stats.MinusLog10(0.05)}},
 	}
 	if shown.Has("module") {
 		bars.Shading = chart.Shading{Title: "Module", Groups: texts(shown, "module")}

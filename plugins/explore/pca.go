@@ -152,7 +152,7 @@ func (p *PCA) drawLoadings(_ context.Context, options display.PlotOptions) (disp
 	genes := p.heaviest(x, x, cmp.Or(options.Top, 20))
 	slices.SortStableFunc(genes, func(a, b int) int { return cmp.Compare(p.Loadings[x][b], p.Loadings[x][a]) })
 	return chart.Bars{
-		Categories: p.geneNames(genes), Series: []chart.Values{{Values: gather(p.Loadings[x], genes)}},
+		Categories: p.geneNames(genes), Series: []chart.Values{{Values: stats.Gather(nil, p.Loadings[x], genes)}},
 		Value: chart.Axis{Label: "Loading on " + p.Label(x)}, Horizontal: true,
 	}.Draw(options)
 }
@@ -165,7 +165,7 @@ func (p *PCA) drawBiplot(_ context.Context, options display.PlotOptions) (displa
 		return nil, err
 	}
 	genes := p.heaviest(x, y, count)
-	arrows := chart.Series{Mark: chart.Arrows, X: gather(p.Loadings[x], genes), Y: gather(p.Loadings[y], genes), Labels: p.geneNames(genes), Color: canvas.Slate}
+	arrows := chart.Series{Mark: chart.Arrows, X: stats.Gather(nil, p.Loadings[x], genes), Y: stats.Gather(nil, p.Loadings[y], genes), Labels: p.geneNames(genes), Color: canvas.Slate}
 	floats.Scale(math.Sqrt(p.Variance[x]), arrows.X)
 	floats.Scale(math.Sqrt(p.Variance[y]), arrows.Y)
 	stretch := 1.5 * math.Sqrt(p.Variance[x]+p.Variance[y]) / math.Hypot(arrows.X[0], arrows.Y[0])

@@ -60,7 +60,7 @@ func (r request) counts(by string) chart.Bars {
 	order := stats.OrderDescending(counts)
 	return chart.Bars{
 		Categories: display.Map(order, func(i int) string { return cmp.Or(names[i], "all") }), CategoryLabel: by,
-		Series: []chart.Values{{Values: gather(counts, order)}}, Value: chart.Axis{Label: "Count"},
+		Series: []chart.Values{{Values: stats.Gather(nil, counts, order)}}, Value: chart.Axis{Label: "Count"},
 	}
 }
 
@@ -87,9 +87,9 @@ func (r request) pie() (chart.Chart, error) {
 	pie := chart.Pie{Names: bars.Categories, Values: bars.Series[0].Values}
 	if most := cmp.Or(r.Top, mostSlices); len(pie.Names) > most+1 && !slices.ContainsFunc(pie.Values, func(x float64) bool { return x < 0 }) {
 		order := stats.OrderDescending(pie.Values)
-		rest := floats.Sum(stats.AppendPresent(nil, gather(pie.Values, order[most:])))
+		rest := floats.Sum(stats.AppendPresent(nil, stats.Gather(nil, pie.Values, order[most:])))
 		pie.Names = append(display.Map(order[:most], func(i int) string { return pie.Names[i] }), display.Count(len(order)-most, "other"))
-		pie.Values = append(gather(pie.Values, order[:most]), rest)
+		pie.Values = append(stats.Gather(nil, pie.Values, order[:most]), rest)
 	}
 	return pie, nil
 }

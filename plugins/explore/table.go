@@ -11,6 +11,7 @@ import (
 	"genebook/display"
 	"genebook/display/chart"
 	"genebook/kernel/magic"
+	"genebook/plugins/internal/stats"
 )
 
 // mostBars is how many rows a bar chart shows unless --top says otherwise.
@@ -127,10 +128,6 @@ func (r request) colorGroups() ([]string, [][]int, error) {
 	return names, rows, nil
 }
 
-func gather(values []float64, rows []int) []float64 {
-	return display.Map(rows, func(row int) float64 { return values[row] })
-}
-
 func (r request) auto() (chart.Chart, error) {
 	numbers, named := len(r.spare(true)), r.X != "" && r.column(r.X).Numeric()
 	switch {
@@ -210,7 +207,7 @@ func (r request) line() (chart.Chart, error) {
 	for group, rows := range groups {
 		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
 		for _, y := range ys {
-			series := chart.Series{Name: names[group], Mark: chart.Line, X: gather(x, rows), Y: gather(y.Values, rows)}
+			series := chart.Series{Name: names[group], Mark: chart.Line, X: stats.Gather(nil, x, rows), Y: stats.Gather(nil, y.Values, rows)}
 			if len(ys) > 1 {
 				series.Name = strings.TrimSpace(series.Name + " " + y.Name)
 			}
@@ -239,7 +236,7 @@ func (r request) histogram() (chart.Chart, error) {
 			if len(lists) > 1 {
 				name = strings.TrimSpace(name + " " + list.Name)
 			}
-			histogram.Series = append(histogram.Series, chart.Values{Name: name, Values: gather(list.Values, rows)})
+			histogram.Series = append(histogram.Series, chart.Values{Name: name, Values: stats.Gather(nil, list.Values, rows)})
 		}
 	}
 	return histogram, nil

@@ -98,7 +98,7 @@ func isSkipped(cells []string) bool {
 // isSTRINGRow reports whether text starts with an identifier such as 9606.ENSP00000000233.
 func isSTRINGRow(text string) bool {
 	taxon, _, found := strings.Cut(strings.TrimLeft(text, "\" \t\r\n,;"), ".")
-	return found && isDigits(taxon)
+	return found && textfile.IsDigits(taxon)
 }
 
 // release finds a version such as 12.0 or 4.4.232 in a file's name, and records it.
@@ -187,7 +187,7 @@ func (r *reader) readBioGRID(ctx context.Context, f *textfile.File) error {
 	return r.finish(strings.TrimSpace("BioGRID " + r.release(ctx, f)))
 }
 
-func isHPRDNumber(cell string) bool { return len(cell) <= 5 && isDigits(cell) }
+func isHPRDNumber(cell string) bool { return len(cell) <= 5 && textfile.IsDigits(cell) }
 
 func (r *reader) readHPRD(f *textfile.File) error {
 	started, separator := false, byte(0)

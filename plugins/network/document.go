@@ -104,7 +104,7 @@ func (d *document) takeNames() []string {
 	has := func(name string) int {
 		return slices.IndexFunc(d.attributes, func(a attribute) bool { return a.name == name })
 	}
-	numbered := has("SUID") >= 0 || !slices.ContainsFunc(d.ids, func(id string) bool { return !strings.HasPrefix(id, "n") || !isDigits(id[1:]) })
+	numbered := has("SUID") >= 0 || !slices.ContainsFunc(d.ids, func(id string) bool { return !strings.HasPrefix(id, "n") || !textfile.IsDigits(id[1:]) })
 	at := has("name")
 	if at < 0 {
 		at = has("label")

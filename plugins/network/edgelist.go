@@ -40,18 +40,18 @@ func (r *reader) readEdgeList(ctx context.Context) error {
 		if weights, err = numbersAt(ctx, body, weight); err != nil {
 			return fmt.Errorf("%s: %w; mend it, or read it with --weight none", r.path, err)
 		}
-		r.weight = cmp.Or(cellAt(header, weight), "weight")
+		r.weight = cmp.Or(textfile.CellAt(header, weight), "weight")
 	}
 	for i, row := range body {
 		if i%(1<<16) == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err := r.add(interaction{from: r.symbol(cellAt(row, from)), to: r.symbol(cellAt(row, to)), weight: weights[i]}); err != nil {
+		if err := r.add(interaction{from: r.symbol(textfile.CellAt(row, from)), to: r.symbol(textfile.CellAt(row, to)), weight: weights[i]}); err != nil {
 			return err
 		}
 	}
 	if header == nil && r.Header == "" {
-		r.Notes = append(r.Notes, fmt.Sprintf("The first row, %.30s and %.30s, was read as an edge; --header yes says otherwise.", cellAt(body[0], from), cellAt(body[0], to)))
+		r.Notes = append(r.Notes, fmt.Sprintf("The first row, %.30s and %.30s, was read as an edge; --header yes says otherwise.", textfile.CellAt(body[0], from), textfile.CellAt(body[0], to)))
 	}
 	return r.finish(filepath.Base(r.path))
 }
@@ -78,13 +78,6 @@ func withoutEmptyColumns(rows [][]string) [][]string {
 	return rows
 }
 
-func cellAt(row []string, column int) string {
-	if column < len(row) {
-		return row[column]
-	}
-	return ""
-}
-
 // splitHeader drops titles and comments, and returns the header if there is one.
 func (r *reader) splitHeader(rows [][]string) (header []string, body [][]string) {
 	heading := regexp.MustCompile(nodeHeading + "|" + weightHeading)
@@ -97,7 +90,7 @@ func (r *reader) splitHeader(rows [][]string) (header []string, body [][]string)
 		recurs := slices.ContainsFunc(below, func(other []string) bool {
 			return slices.ContainsFunc(other, func(cell string) bool { return cell != "" && slices.Contains(row[:min(len(row), 3)], cell) })
 		})
-		if r.Header != "no" && (namesNodes(row) && (!recurs || r.Header == "yes") || r.From != "" && !isDigits(r.From) && slices.Contains(row, r.From)) {
+		if r.Header != "no" && (namesNodes(row) && (!recurs || r.Header == "yes") || r.From != "" && !textfile.IsDigits(r.From) && slices.Contains(row, r.From)) {
 			header = slices.Clone(row)
 			header[0] = strings.TrimLeft(header[0], "# ")
 			return header, slices.DeleteFunc(rows[at+1:], isSkipped)
@@ -196,9 +189,9 @@ func numbersAt(ctx context.Context, body [][]string, column int) ([]float64, err
 	unreadable := func(weight float64) bool { return math.IsNaN(weight) || math.IsInf(weight, 0) }
 	if bad := slices.IndexFunc(weights, unreadable); bad >= 0 {
 		if !table.Columns()[0].Numeric() {
-			bad = max(0, slices.IndexFunc(body, func(row []string) bool { return !isNumber(cellAt(row, column)) }))
+			bad = max(0, slices.IndexFunc(body, func(row []string) bool { return !isNumber(textfile.CellAt(row, column)) }))
 		}
-		return nil, fmt.Errorf("the weight %.40q, in the row that starts with %.40q, is not clearly a number", cellAt(body[bad], column), body[bad][0])
+		return nil, fmt.Errorf("the weight %.40q, in the row that starts with %.40q, is not clearly a number", textfile.CellAt(body[bad], column), body[bad][0])
 	}
 	return weights, nil
 }

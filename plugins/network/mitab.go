@@ -100,9 +100,9 @@ func (r *reader) interactor(cells []string, side int) string {
 			if name, ok := r.names[f.value]; ok && column != mitabAliases {
 				return name
 			}
-			isEntrezSymbol := strings.HasSuffix(f.database, "locuslink") && f.description == "" && !isDigits(f.value)
+			isEntrezSymbol := strings.HasSuffix(f.database, "locuslink") && f.description == "" && !textfile.IsDigits(f.value)
 			switch {
-			case f.description == "gene name", isEntrezSymbol, f.database == "hgnc" && !isDigits(f.value) && !strings.Contains(f.value, ":"):
+			case f.description == "gene name", isEntrezSymbol, f.database == "hgnc" && !textfile.IsDigits(f.value) && !strings.Contains(f.value, ":"):
 				gene = cmp.Or(gene, f.value)
 			case f.database == "uniprotkb" && column != mitabAliases:
 				accession = cmp.Or(accession, f.value)

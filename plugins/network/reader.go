@@ -140,51 +140,6 @@ func (r *reader) isMember(name string) bool {
 	return !strings.HasPrefix(name, "BIOGRID-ORGANISM-") || strings.HasPrefix(name, "BIOGRID-ORGANISM-"+wanted+"-")
 }
 
-func formatOf(name, start string) string {
-	text := strings.ToLower(strings.TrimSpace(start))
-	switch {
-	case strings.HasPrefix(text, "{"), strings.HasPrefix(text, "["):
-		return "cyjs"
-	case strings.HasPrefix(text, "<"):
-		return "graphml"
-	case strings.EqualFold(filepath.Ext(name), ".sif"):
-		return "sif"
-	}
-	lines := strings.SplitN(text, "\n", 21)
-	for i, line := range lines[:min(len(lines), 20)] {
-		cells := cellsOf(line)
-		switch {
-		case len(cells) > 1 && cells[1] == "preferred_name":
-			return "info"
-		case slices.Contains(cells, "official symbol interactor a"):
-			return "biogrid"
-		case len(cells) > 2 && cells[0] == "protein1" && slices.Contains(cells, "combined_score") && isSTRINGRow(strings.Join(lines[i+1:], "\n")):
-			return "string"
-		case len(cells) >= 15 && (strings.HasPrefix(cells[9], "taxid") || strings.Contains(cells[6], "mi:")):
-			return "mitab"
-		case len(cells) >= 6 && isHPRDNumber(cells[1]) && isHPRDNumber(cells[4]) && strings.Contains(line, "p_"):
-			return "hprd"
-		}
-	}
-	return "edges"
-}
-
-func separatorOf(line string) byte {
-	switch {
-	case strings.Contains(line, "\t"):
-		return '\t'
-	case strings.Count(line, ";") > strings.Count(line, ","):
-		return ';'
-	case strings.Contains(line, ","):
-		return ','
-	case strings.Contains(line, "|"):
-		return '|'
-	}
-	return ' '
-}
-
-func cellsOf(line string) []string { return textfile.Split(line, separatorOf(line)) }
-
 func (r *reader) restrict(ctx context.Context, licence string) {
 	magic.AmendSource(ctx, r.path, func(source *magic.Source) { source.Licence, source.Restricted = licence, true })
 }
@@ -303,36 +258,4 @@ func (r *reader) finish(name string) error {
 			name, display.Count(len(unnamed), "node"), unnamed[0]))
 	}
 	return nil
-}
-
-// Merge returns the union of networks, and how many edges repeat one of an earlier network.
-// Weights stay only if all are of one kind.
-func Merge(graphs []*bio.Graph) (merged *bio.Graph, shared int, err error) {
-	if len(graphs) == 1 {
-		return graphs[0], 0, nil
-	}
-	weight := graphs[0].Weight
-	if slices.ContainsFunc(graphs, func(g *bio.Graph) bool { return g.Weight != weight }) {
-		weight = ""
-	}
-	var b graph.Builder
-	var names []string
-	for _, g := range graphs {
-		names = append(names, g.Name)
-		for _, node := range g.Nodes {
-			b.Node(node)
-		}
-		for _, edge := range g.Edges {
-			if weight == "" {
-				edge.Weight = 1
-			}
-			b.Edge(g.Nodes[edge.From], g.Nodes[edge.To], edge.Weight)
-		}
-		if nodes, edges := b.Size(); nodes > MaxNodes || edges > MaxEdges {
-			return nil, 0, errTooLarge()
-		}
-	}
-	merged = b.Graph()
-	merged.Name, merged.Weight = strings.Join(names, " + "), weight
-	return merged, b.Repeats, nil
 }

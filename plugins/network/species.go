@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	organisms "genebook/plugins/internal/species"
+	"genebook/plugins/internal/textfile"
 )
 
 const humanTaxon = organisms.HumanTaxon
@@ -26,7 +27,7 @@ func speciesNamed(name string) (species, error) {
 		name = "yeast"
 	}
 	known, err := organisms.Find(name)
-	if err != nil && isDigits(name) {
+	if err != nil && textfile.IsDigits(name) {
 		return species{name: "taxon " + name, taxa: []string{name}}, nil
 	} else if err != nil {
 		return species{}, fmt.Errorf("--species: %w (an NCBI taxon number will do too)", err)
@@ -40,5 +41,3 @@ func speciesNamed(name string) (species, error) {
 	}
 	return s, nil
 }
-
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

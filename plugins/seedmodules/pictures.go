@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"genebook/display"
 	"genebook/display/chart"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/stats"
 )
 
 const shownModules = 5
@@ -36,8 +36,6 @@ func modulePictures() []display.TablePicture {
 	}
 }
 
-func minusLog10(p float64) float64 { return math.Abs(math.Log10(max(p, 1e-300))) }
-
 func drawDots(_ context.Context, table *display.Table, options display.PlotOptions) (display.Figure, error) {
 	if table = table.Head(cmp.Or(options.Top, 15)); table.Len() == 0 {
 		return nil, errNoModules
@@ -53,7 +51,7 @@ func drawDots(_ context.Context, table *display.Table, options display.PlotOptio
 		return nil, err
 	}
 	return chart.Dots{
-		Rows: labels, Values: display.Map(p, minusLog10), X: chart.Axis{Label: "−log10 p of the best term"},
+		Rows: labels, Values: display.Map(p, stats.MinusLog10), X: chart.Axis{Label: "−log10 p of the best term"},
 		Sizing: chart.Sizing{Title: "Genes", Values: sizes},
 	}.Draw(options)
 }
@@ -102,7 +100,7 @@ func (r *Result) drawGrid(_ context.Context, options display.PlotOptions) (displ
 	thresholds := slices.Compact(display.Map(r.Grid, func(s Search) string { return fmt.Sprint(s.CCT) }))
 	return chart.Heatmap{
 		Rows: thresholds, Columns: thresholds, RowLabel: "Clustering coefficient threshold", ColumnLabel: "Semantic similarity threshold",
-		Legend: "−log10 best p", Values: display.Map(r.Grid, func(s Search) float64 { return minusLog10(s.p(0)) }),
+		Legend: "−log10 best p", Values: display.Map(r.Grid, func(s Search) float64 { return stats.MinusLog10(s.p(0)) }),
 		Cells: display.Map(r.Grid, func(s Search) string {
 			return display.Number(s.p(0), 2) + "\n" + display.Count(len(s.Modules), "module")
 		}),
@@ -116,7 +114,7 @@ func (r *Result) drawShuffled(_ context.Context, options display.PlotOptions) (d
 	line := func(s Search) chart.Series {
 		series := chart.Series{Mark: chart.LinePoints}
 		for rank, p := range s.pValues()[:min(len(s.Modules), cmp.Or(options.Top, 30))] {
-			series.X, series.Y = append(series.X, float64(rank+1)), append(series.Y, minusLog10(p))
+			series.X, series.Y = append(series.X, float64(rank+1)), append(series.Y, stats.MinusLog10(p))
 		}
 		return series
 	}

@@ -29,17 +29,6 @@ func stepUp(p []float64, factor float64) []float64 {
 	return adjusted
 }
 
-// Holm returns Holm's adjusted p-values.
-func Holm(p []float64) []float64 {
-	adjusted, n := slices.Clone(p), Count(p)
-	most := 0.0
-	for rank, i := range Order(p)[:n] {
-		most = max(most, float64(n-rank)*p[i])
-		adjusted[i] = min(most, 1)
-	}
-	return adjusted
-}
-
 // Bonferroni returns Bonferroni's adjusted p-values.
 func Bonferroni(p []float64) []float64 {
 	adjusted, n := make([]float64, len(p)), float64(Count(p))

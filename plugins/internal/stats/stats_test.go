@@ -22,13 +22,11 @@ func TestTailsStayAccurateFarOut(t *testing.T) {
 		{LogTUpper(1000, 500), -1904.3770772865082}, {LogTUpper(5, math.Inf(1)), -15.064998393988725},
 		{LogChiSquaredUpper(1, 4), -0.094534891891835629}, {LogChiSquaredUpper(30, 20), -2.6613527866436884},
 		{LogChiSquaredUpper(5000, 6), -2485.0442551589326},
-		{LogFUpper(0.5, 3, 10), -0.37016228265167267}, {LogFUpper(900, 4, 200), -289.88229471729238},
 		{LogHypergeometricUpper(2, 100, 500, 20000), -0.33218125095955481},
 		{LogHypergeometricUpper(40, 200, 300, 20000), -75.29805782714925},
 		{LogHypergeometricUpper(300, 400, 500, 20000), -999.85811601966941},
 		{LogHypergeometricUpper(10, 500, 1000, 20000), -0.00014623705706647529},
-		{TQuantile(0.975, 5), 2.5705818356363137}, {TQuantile(1e-20, 30), -22.65887837194018},
-		{ChiSquaredUpperQuantile(0.05, 3), 7.8147279032511801}, {NormalQuantile(1e-300), -37.047096299361201},
+		{NormalQuantile(1e-300), -37.047096299361201},
 		{NormalUpperQuantileLog(-804.6084420137538), 40}, {TTwoSided(0, 4), 1},
 	} {
 		if !(math.Abs(c[0]/c[1]-1) < 1e-11) {
@@ -39,7 +37,7 @@ func TestTailsStayAccurateFarOut(t *testing.T) {
 
 func TestAdjustmentsMatchR(t *testing.T) {
 	p, want := reference.Read(t, "padjust_input").Numbers("p"), reference.Read(t, "padjust")
-	for name, adjust := range map[string]func([]float64) []float64{"BH": BH, "BY": BY, "holm": Holm, "bonferroni": Bonferroni} {
+	for name, adjust := range map[string]func([]float64) []float64{"BH": BH, "BY": BY, "bonferroni": Bonferroni} {
 		reference.CloseP(t, name, adjust(p), want.Numbers(name), 1e-12)
 	}
 }

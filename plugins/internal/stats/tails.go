@@ -84,54 +84,11 @@ func LogTUpper(t, df float64) float64 {
 	return tail
 }
 
-// TUpper returns P(T > t).
-func TUpper(t, df float64) float64 { return math.Exp(LogTUpper(t, df)) }
-
-// TQuantile returns the t with P(T < t) = p.
-func TQuantile(p, df float64) float64 {
-	if !(p > 0 && p < 1) || p == 0.5 {
-		return NormalQuantile(p)
-	}
-	return math.Copysign(invertTail(NewStudentT(df).LogTwoSided, math.Log(2*min(p, 1-p))), p-0.5)
-}
-
 // LogChiSquaredUpper returns log P(X > x).
 func LogChiSquaredUpper(x, df float64) float64 { return logGammaTail(df/2, x/2) }
 
 // ChiSquaredUpper returns P(X > x).
 func ChiSquaredUpper(x, df float64) float64 { return math.Exp(LogChiSquaredUpper(x, df)) }
-
-// ChiSquaredUpperQuantile returns the x with P(X > x) = p.
-func ChiSquaredUpperQuantile(p, df float64) float64 {
-	return invertTail(func(x float64) float64 { return LogChiSquaredUpper(x, df) }, math.Log(p))
-}
-
-// LogFUpper returns log P(F > f).
-func LogFUpper(f, df1, df2 float64) float64 {
-	if math.IsInf(df2, 1) {
-		return LogChiSquaredUpper(f*df1, df1)
-	}
-	return logBetaTail(df2/2, df1/2, f*df1/df2, logBeta(df1/2, df2/2))
-}
-
-// FUpper returns P(F > f).
-func FUpper(f, df1, df2 float64) float64 { return math.Exp(LogFUpper(f, df1, df2)) }
-
-// invertTail bisects the bit patterns of the positive floats, which are ordered as the floats are.
-func invertTail(logTail func(float64) float64, logP float64) float64 {
-	if !(logP <= 0) || math.IsNaN(logTail(1)) {
-		return math.NaN()
-	}
-	lo, hi := uint64(0), math.Float64bits(math.Inf(1))
-	for hi-lo > 1 {
-		if mid := lo + (hi-lo)/2; logTail(math.Float64frombits(mid)) >= logP {
-			lo = mid
-		} else {
-			hi = mid
-		}
-	}
-	return math.Float64frombits(hi)
-}
 
 // LogChoose returns the log of the binomial coefficient.
 func LogChoose(n, k int) float64 {
@@ -168,3 +125,6 @@ func LogHypergeometricUpper(hits, size, selected, universe int) float64 {
 	}
 	return min(0, LogChoose(size, hits)+LogChoose(others, selected-hits)-LogChoose(universe, selected)+math.Log(sum))
 }
+
+// MinusLog10 returns a p-value's height in a picture, which is at most 300.
+func MinusLog10(p float64) float64 { return math.Abs(math.Log10(max(p, 1e-300))) }

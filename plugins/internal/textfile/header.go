@@ -70,7 +70,7 @@ func looksLikeHeader(rows []row) bool {
 	for column, name := range rows[0].cells {
 		counts := map[string]int{}
 		for _, r := range rows[1:] {
-			counts[cellAt(r.cells, column)]++
+			counts[CellAt(r.cells, column)]++
 		}
 		if name != "" && counts[name] > 0 {
 			return false
@@ -86,8 +86,8 @@ func namesNumbers(rows []row) bool {
 		if len(rows) < 2 || isMissingNumber(name) || looksNumeric(name) {
 			continue
 		}
-		if looksNumeric(cellAt(rows[1].cells, column)) && !slices.ContainsFunc(rows[2:], func(r row) bool {
-			cell := cellAt(r.cells, column)
+		if looksNumeric(CellAt(rows[1].cells, column)) && !slices.ContainsFunc(rows[2:], func(r row) bool {
+			cell := CellAt(r.cells, column)
 			return !isMissingNumber(cell) && !looksNumeric(cell)
 		}) {
 			return true
@@ -107,7 +107,8 @@ func isData(names []string) bool {
 		!slices.ContainsFunc(names[1:], func(name string) bool { return !looksNumeric(name) && !isMissingNumber(name) })
 }
 
-func cellAt(cells []string, column int) string {
+// CellAt returns a row's cell, which is empty past the row's end.
+func CellAt(cells []string, column int) string {
 	if column < len(cells) {
 		return cells[column]
 	}

@@ -107,7 +107,7 @@ func layoutOf(path string, rows []row, separator byte, options Options) (l *layo
 		l.numeric[column], l.columns = true, append(l.columns, strings.Clone(names[column]))
 		for _, r := range body {
 			if seen.points < judgedRows { // by then it is settled
-				seen.see(cellAt(r.cells, column))
+				seen.see(CellAt(r.cells, column))
 			}
 		}
 	}
@@ -136,14 +136,14 @@ func startsWithValues(names []string, rows []row) bool {
 	if isIdentifier(names[0]) || annotationName().MatchString(names[0]) || !mostlyNumbers(rows, 0, false) {
 		return false
 	}
-	return slices.ContainsFunc(rows, func(r row) bool { return looksNumeric(r.cells[0]) && !isDigits(r.cells[0]) }) ||
+	return slices.ContainsFunc(rows, func(r row) bool { return looksNumeric(r.cells[0]) && !IsDigits(r.cells[0]) }) ||
 		slices.ContainsFunc(names[1:], func(name string) bool { return strings.EqualFold(name, "id") })
 }
 
 func mostlyNumbers(rows []row, column int, ifEmpty bool) bool {
 	numbers, words := 0, 0
 	for _, r := range rows {
-		if cell := cellAt(r.cells, column); looksNumeric(cell) {
+		if cell := CellAt(r.cells, column); looksNumeric(cell) {
 			numbers++
 		} else if !isMissingNumber(cell) {
 			words++
@@ -172,7 +172,7 @@ func (b *block) add(l *layout, cells []string) error {
 		return wrongWidth(len(cells), len(l.names))
 	}
 	for column, numeric := range l.numeric {
-		cell := cellAt(cells, column)
+		cell := CellAt(cells, column)
 		if !numeric {
 			b.texts = append(b.texts, strings.Clone(cell))
 		} else if err := b.addValue(l, cell); err != nil {

@@ -80,14 +80,15 @@ func Number(cell string) (value float64, ok bool) {
 // isGrouped reports whether whole is like 1,234,567.
 func isGrouped(whole, mark string) bool {
 	for i, group := range strings.Split(strings.TrimLeft(whole, "+-"), mark) {
-		if !isDigits(group) || len(group) > 3 || i > 0 && len(group) < 3 || i == 0 && group[0] == '0' {
+		if !IsDigits(group) || len(group) > 3 || i > 0 && len(group) < 3 || i == 0 && group[0] == '0' {
 			return false
 		}
 	}
 	return true
 }
 
-func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+// IsDigits reports whether text is one or more decimal digits.
+func IsDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 

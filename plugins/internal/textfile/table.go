@@ -168,7 +168,7 @@ func tableOf(ctx context.Context, names []string, rows [][]string, separator byt
 			return nil, err
 		}
 		for i := range rows {
-			cells[i] = cellAt(rows[i], column)
+			cells[i] = CellAt(rows[i], column)
 		}
 		switch {
 		case names[column] == "" && extent(cells) == 0:
@@ -228,5 +228,5 @@ func typedColumn(name string, cells []string, decimal byte) display.Column {
 
 // isCode reports whether digits would not survive as a number: 007, or a long barcode.
 func isCode(cell string) bool {
-	return (len(cell) > 15 || len(cell) > 1 && cell[0] == '0') && isDigits(cell)
+	return (len(cell) > 15 || len(cell) > 1 && cell[0] == '0') && IsDigits(cell)
 }
