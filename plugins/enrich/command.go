@@ -16,6 +16,8 @@ const (
 	citeEASE = "Hosack DA, Dennis G, Sherman BT, Lane HC, Lempicki RA (2003). Identifying biological themes within lists of genes with EASE. Genome Biology 4:R70."
 )
 
+const usualFDR = 0.05
+
 // Commands returns the package's magics.
 func Commands() []magic.Command {
 	return []magic.Command{{
@@ -73,6 +75,7 @@ func (c *enrichCommand) Run(ctx context.Context, call *magic.Call) (magic.Value,
 	}
 	call.Notef("Background: %s.", rule)
 	collection.Report(call, "background genes")
+	c.cautionOfBias(call, lists, collection)
 	return table.WithCaption(c.describe(call, table, collection, rule)), nil
 }
 
@@ -140,12 +143,7 @@ func (c *enrichCommand) checkList(call *magic.Call, genes []string, collection *
 		return fmt.Errorf("the list is the whole background of %s, so nothing can stand out; pick genes with %%filter, or rank them all with %%gsea",
 			display.Count(len(match.Rows), "gene"))
 	}
-	annotated := 0
-	for _, gene := range match.Rows {
-		if collection.Annotated[gene] {
-			annotated++
-		}
-	}
+	annotated := countAnnotated(collection, match.Rows)
 	call.Notef("List: %s in the background, %s of them in some set.", display.Count(len(match.Rows), "gene"), display.Thousands(annotated))
 	if report := match.Report("the background"); 10*len(match.Missing) > len(genes) && !c.AnnotatedOnly {
 		call.Cautionf("%s", report)
@@ -182,6 +180,6 @@ func (c *enrichCommand) describe(call *magic.Call, table *display.Table, collect
 
 func noteFindings(call *magic.Call, table *display.Table) {
 	adjusted, _ := table.Numbers("fdr")
-	passing := slices.DeleteFunc(adjusted, func(fdr float64) bool { return !(fdr < 0.05) })
+	passing := slices.DeleteFunc(adjusted, func(fdr float64) bool { return !(fdr < usualFDR) })
 	call.Notef("%s with fdr < 0.05.", display.Count(len(passing), "row"))
 }

@@ -57,25 +57,31 @@ type finding struct {
 // background are ignored. The table has a row for each set with a hit, best first within a list,
 // and starts with a column module if the lists have ids.
 func Enrich(ctx context.Context, lists []bio.GeneSet, c *Collection, options Options) (*display.Table, error) {
-	locator := bio.NewLocator(c.Genes)
-	selections := make([][]int32, len(lists))
-	for i, list := range lists {
-		seen := map[int32]bool{-1: true}
-		for _, gene := range locator.FindAll(list.Genes) {
-			if !seen[gene] {
-				seen[gene], selections[i] = true, append(selections[i], gene)
-			}
-		}
-	}
+	selected := selections(lists, c)
 	found := make([][]finding, len(lists))
 	err := parallel.For(ctx, "Testing gene sets", len(lists), 1, func(_, i, _ int) error {
-		found[i] = findings(c, lists[i].ID, selections[i], options)
+		found[i] = findings(c, lists[i].ID, selected[i], options)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return findingTable(slices.Concat(found...), len(c.Genes), len(lists) > 0 && lists[0].ID != ""), nil
+}
+
+// selections returns the distinct genes of each list, as positions in the background.
+func selections(lists []bio.GeneSet, c *Collection) [][]int32 {
+	locator := bio.NewLocator(c.Genes)
+	selected := make([][]int32, len(lists))
+	for i, list := range lists {
+		seen := map[int32]bool{-1: true}
+		for _, gene := range locator.FindAll(list.Genes) {
+			if !seen[gene] {
+				seen[gene], selected[i] = true, append(selected[i], gene)
+			}
+		}
+	}
+	return selected
 }
 
 func findings(c *Collection, module string, selected []int32, options Options) []finding {
