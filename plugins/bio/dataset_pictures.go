@@ -126,11 +126,20 @@ func (d *Dataset) qualityChart(ctx context.Context, options display.PlotOptions)
 		return boxes, ctx.Err()
 	}
 	scores, err := components.Chart(d, 0, 1, options)
-	scores.Title = "Principal components"
-	if components.Incomplete > 0 {
-		scores.Note = "Without " + display.Count(components.Incomplete, "gene") + " with missing values."
+	if err != nil {
+		return nil, err
 	}
-	return chart.Panels{Title: d.Name, Charts: []chart.Chart{boxes, scores}, Columns: 1}, err
+	var notes []string
+	if points := &scores.Series[0]; options.Label == "" && options.Top == 0 {
+		if points.Labels = farOut(d.SampleNames(), points.X, points.Y); points.Labels != nil {
+			notes = append(notes, "Named samples lie over 3 interquartile ranges beyond the quartiles.")
+		}
+	}
+	if components.Incomplete > 0 {
+		notes = append(notes, "Without "+display.Count(components.Incomplete, "gene")+" with missing values.")
+	}
+	scores.Title, scores.Note = "Principal components", strings.Join(notes, " ")
+	return chart.Panels{Title: d.Name, Charts: []chart.Chart{boxes, scores}, Columns: 1}, nil
 }
 
 func (d *Dataset) boxChart(ctx context.Context, options display.PlotOptions) (chart.Chart, error) {

@@ -179,7 +179,12 @@ func (g *Graph) drawWeights(_ context.Context, options display.PlotOptions) (dis
 	n := len(g.Nodes)
 	heatmap := chart.Heatmap{
 		Title: g.Name, Rows: g.Nodes, Columns: g.Nodes, Values: make([]float64, n*n), Legend: cmp.Or(g.Weight, "edge"),
-		Note: "Pairs without an edge are drawn as 0.",
+	}
+	if len(g.Edges) < n*(n-1)/2 {
+		heatmap.Note = "Pairs without an edge are drawn as 0."
+	}
+	for node := range n {
+		heatmap.Values[node*n+node] = math.NaN() // a node and itself are no pair
 	}
 	for _, edge := range g.Edges {
 		weight := math.Copysign(g.strength(edge), edge.Weight)

@@ -37,7 +37,7 @@ func (s Selection) Apply(call *magic.Call, command string, d *Dataset) (*Dataset
 		d = d.TakeGenes(match.Rows)
 	}
 	if id, ok := Repeated(d.Genes); ok {
-		return nil, fmt.Errorf("several rows are named %q, and a network has one node for each gene: combine them with %%average first", id)
+		return nil, fmt.Errorf("several rows are named %q, and a network has one node for each gene: combine them with %%annotate first", id)
 	}
 	if s.By != "" {
 		samples, err := d.Group(s.By, s.Group)

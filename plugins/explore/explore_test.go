@@ -78,6 +78,7 @@ func TestPlotFollowsTheLine(t *testing.T) {
 		"%plot x '<script>' g3 absent":                {">&lt;script&gt;<", ">G3<", ">high<"},
 		"%plot x profiles --genes g --title Three":    {">G2<", ">S7<", ">Three<"},
 		"%plot t --x a --y b --color kind --label id": {">a<", ">kind<", ">NA<", ">D<"},
+		"%plot t --x a --y b --label D":               {">D<"},
 		"%plot t box --x kind --y a":                  {">u<", ">v<", ">NA<"},
 		"%plot t pie --x kind":                        {">u (2)<", ">50%<"},
 		"%plot t bar --y a,b --top 2":                 {">B<", "The first 2 of 4."},
@@ -88,6 +89,30 @@ func TestPlotFollowsTheLine(t *testing.T) {
 	}
 	magictest.Contains(t, s.Run("%plot net B absent").Text(), "1 gene not in the network: absent.")
 	s.Run("f = %plot t\n%save f t.pdf\n%save h h.png\n%save v v.svg\n%plot f")
+}
+
+func TestQualityNamesAnOutlyingSample(t *testing.T) {
+	s, d := session(t), planted(t, 60, 20)
+	s.Set("clean", planted(t, 60, 20))
+	for gene := range d.Genes {
+		d.Row(gene)[7] += 10
+	}
+	s.Set("spoilt", d)
+	// Every sample is named once, under its box.
+	clean, spoilt := drawnText(s, "%plot clean"), drawnText(s, "%plot spoilt")
+	if strings.Contains(clean, "Named samples") || strings.Count(spoilt, ">S7<") != 2 || strings.Count(spoilt, ">S8<") != 1 {
+		t.Errorf("S7 is named %d times and S8 %d; want S7 alone as an outlier", strings.Count(spoilt, ">S7<"), strings.Count(spoilt, ">S8<"))
+	}
+}
+
+func TestCompleteNetworkHasNoZeroDiagonal(t *testing.T) {
+	s := session(t)
+	s.Set("full", &bio.Graph{Nodes: []string{"A", "B", "C"}, Weight: "r",
+		Edges: []bio.Edge{{From: 0, To: 1, Weight: 0.91}, {From: 0, To: 2, Weight: 0.95}, {From: 1, To: 2, Weight: 0.99}}})
+	if svg := drawnText(s, "%plot full heatmap"); strings.Contains(svg, "drawn as 0") || strings.Contains(svg, ">0.4<") || !strings.Contains(svg, ">0.9") {
+		t.Error("the colours should span the weights only")
+	}
+	magictest.Contains(t, drawnText(s, "%plot net heatmap"), "drawn as 0")
 }
 
 func TestRefusals(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"genebook/display"
 	"genebook/display/chart"
@@ -38,6 +39,9 @@ func (c *plotCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	if c.kindIsGene() {
 		kind, options.Items = "", slices.Concat([]string{kind}, options.Items)
 	}
+	if c.labelIsGenes() {
+		options.Label, options.Items = "", slices.Concat(options.Items, strings.Split(options.Label, ","))
+	}
 	if genes, ok := c.Value.(bio.Genes); ok && len(options.Items) > 0 {
 		ids, _ := genes.IDs() // a table without ids has no genes
 		// If none is a gene, the items are columns, or the picture will refuse them.
@@ -56,6 +60,17 @@ func (c *plotCommand) kindIsGene() bool {
 	}
 	ids, _ := genes.IDs() // a table without ids has no genes
 	_, err := bio.MatchGenes([]string{c.Kind}, ids, "")
+	return err == nil
+}
+
+// labelIsGenes reports whether --label names a table's rows and not a column, as in %plot de --label TP53,MYC.
+func (c *plotCommand) labelIsGenes() bool {
+	table, ok := c.Value.(*display.Table)
+	if !ok || c.Label == "" || table.Has(c.Label) {
+		return false
+	}
+	ids, _ := table.IDs() // a table without ids has no genes
+	_, err := bio.MatchGenes(strings.Split(c.Label, ","), ids, "")
 	return err == nil
 }
 
