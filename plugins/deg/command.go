@@ -1,6 +1,7 @@
 package deg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"genebook/display"
+	"genebook/display/suggest"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/counts"
@@ -93,12 +95,23 @@ func (c *command) checkOptions(call *magic.Call) error {
 	return nil
 }
 
+// groupsOnOffer words what --by, --case and --control could be.
+func (c *command) groupsOnOffer() string {
+	columns := "the sample table has " + strings.Join(c.X.ColumnNames(), ", ")
+	by := cmp.Or(c.By, c.X.GroupColumn())
+	column, err := c.X.Samples.Column(by)
+	if err != nil {
+		return columns + "; %groups makes groups from them"
+	}
+	levels, _ := column.Levels()
+	return fmt.Sprintf("%s, and %s has %s", columns, by, suggest.Some(levels, 8))
+}
+
 func (c *command) design() (plan Design, err error) {
 	plan = Design{Adjust: c.Adjust, Blocks: c.Pair, Covariates: c.Covariates}
 	switch {
 	case c.Method != "one-sample" && (c.By == "" || c.Case == "" || c.Control == ""):
-		err = fmt.Errorf("name the groups with --by COLUMN --case A --control B, since the direction is never guessed; the sample table has %s",
-			strings.Join(c.X.ColumnNames(), ", "))
+		err = fmt.Errorf("name the groups with --by COLUMN --case A --control B, since the direction is never guessed; %s", c.groupsOnOffer())
 	case c.Method != "one-sample":
 		plan.Cases, plan.Controls, err = bio.Contrast{By: c.By, Case: c.Case, Control: c.Control}.Split(c.X)
 	case c.By == "" && c.Case == "":

@@ -54,7 +54,7 @@ func TestRatiosAreTestedAgainstZero(t *testing.T) {
 
 func TestDirectionIsNamedAndStated(t *testing.T) {
 	s := session(t, reference.Expr(t, "combat_genes"))
-	s.Fail("%deg x --by group --case case", "never guessed")
+	s.Fail("%deg x --by group --case case", "never guessed", "and group has ")
 	magictest.Contains(t, s.Run("%deg x"+groups).Text(), "case (40 samples) minus control (17 samples)", "mean_case", "mean_control")
 }
 

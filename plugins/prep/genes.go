@@ -153,8 +153,12 @@ func (r *variableRunner) Run(ctx context.Context, call *magic.Call) (magic.Value
 		return nil, err
 	}
 	kept := fmt.Sprintf("%s of %s", display.Thousands(len(rows)), display.Count(len(r.X.Genes), "gene"))
-	call.Notef("Kept the most variable %s, all with a variance above %g.", kept, r.MinVariance)
-	call.Methodf("The most variable %s were kept (variance above %g).", kept, r.MinVariance)
+	limit := ""
+	if len(rows) != r.Top {
+		limit = fmt.Sprintf(" (variance above %g)", r.MinVariance)
+	}
+	call.Notef("Kept the most variable %s%s.", kept, limit)
+	call.Methodf("The most variable %s were kept%s.", kept, limit)
 	call.Record(bio.Tested{Genes: r.X.Genes})
 	return r.X.TakeGenes(rows), nil
 }

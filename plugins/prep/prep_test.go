@@ -78,6 +78,12 @@ func TestByHand(t *testing.T) {
 	}
 }
 
+func TestVariableStatesTheVarianceOnlyWhereItDecided(t *testing.T) {
+	s := small(t, bio.Log2, 1, 1, 1, 2, 0, 9, 0, 9)
+	magictest.Contains(t, s.Run("y = %variable x --top 1").Text(), "1 of 2 genes.")
+	magictest.Contains(t, s.Run("y = %variable x --top 2 --min-variance 1").Text(), "1 of 2 genes (variance above 1).")
+}
+
 func TestZeroCountsHaveOneLogCPM(t *testing.T) {
 	got := result(small(t, bio.Counts, 0, 0, 0, 0, 10, 20, 30, 20), "%log2 x").Row(0)
 	want := math.Log2(2.0 / 24 * 1e6)
