@@ -85,6 +85,12 @@ func TestMetricsByHand(t *testing.T) {
 		[]float64{0.6, 2.0 / 3, 0.5, 2.0 / 3, 0.5, 0.5, 0.6}, 1e-15)
 }
 
+func TestAWrongWayScoreIsNotFlipped(t *testing.T) {
+	if m := classify.Score([]float64{-2, -1, 1, 2}, []bool{true, true, false, false}); m.AUC != 0 {
+		t.Errorf("the AUC is %g", m.AUC)
+	}
+}
+
 func TestNoiseScoresAsChance(t *testing.T) {
 	var aucs []float64
 	for seed := range 100 {

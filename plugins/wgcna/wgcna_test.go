@@ -159,6 +159,7 @@ func TestCautions(t *testing.T) {
 	magictest.Contains(t, s.Run("w = %wgcna x").Text(), "With 10 samples", "No --power was given, so it is 6.")
 	magictest.Contains(t, s.Run("w = %wgcna x --network signed").Text(), "so it is 12.")
 	magictest.Contains(t, s.Run("fit = %softpower x --target 1\nfit").Text(), "No power gives", "mean connectivity", "which is 9")
+	magictest.Contains(t, s.Run("fit = %softpower x --powers 25,30 --target 0.01").Text(), "unusually high")
 	magictest.Contains(t, s.Run("w = %wgcna x --power 900\nw\nw.sizes\nw.hubs\nw.network\nw.grey").Text(), "No module was found", "near-perfect")
 	s.Bind(magic.Binding{Name: "hits", Value: bio.NewGeneList(d.Genes[:50]), History: &magic.Step{Command: "deg"}})
 	magictest.Contains(t, s.Run("w = %wgcna x --power 6 --genes hits").Text(), "differential expression", "50 genes")

@@ -44,3 +44,16 @@ func TestProgressIsOneOutputThatIsSeldomUpdated(t *testing.T) {
 		}
 	})
 }
+
+// nbgrader scores anything on stderr as a failure.
+func TestACautionIsShownAndNotPrinted(t *testing.T) {
+	s := newSession(t, command("doubt", func(_ context.Context, call *magic.Call) (magic.Value, error) {
+		call.Cautionf("Take care.")
+		return magic.Text("result"), nil
+	}))
+	var shown string
+	for _, item := range s.Run("x = %doubt").Items {
+		shown += item.Text
+	}
+	magictest.Contains(t, shown, "Take care.")
+}
