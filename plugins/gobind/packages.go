@@ -870,7 +870,7 @@ func seedmodules22Symbols() []gocell.Symbol {
 func semsim23Symbols() []gocell.Symbol {
 	return []gocell.Symbol{
 		{Name: "Commands", Func: reflect.ValueOf(semsim23.Commands), Declaration: "func semsim.Commands() []magic.Command\n\nCommands returns the package's magics."},
-		{Name: "DefaultMeasure", Func: reflect.ValueOf(semsim23.DefaultMeasure), Declaration: "func semsim.DefaultMeasure(o *bio.Ontology) semsim.Measure\n\nDefaultMeasure compares biological processes by their best-match average, without electronic annotations."},
+		{Name: "DefaultMeasure", Func: reflect.ValueOf(semsim23.DefaultMeasure), Declaration: "func semsim.DefaultMeasure(o *bio.Ontology) semsim.Measure\n\nDefaultMeasure compares biological processes by their best-match average, without IEA and ND annotations."},
 		{Name: "Genes", Func: reflect.ValueOf(semsim23.Genes), Declaration: "func semsim.Genes(ctx context.Context, genes []string, measure semsim.Measure) (*semsim.Similarity, error)\n\nGenes returns Wang's similarity of every pair of the distinct genes. A gene without terms has NaN."},
 		{Name: "Measure", Type: reflect.TypeFor[semsim23.Measure](), Declaration: "type Measure struct {\n    Ontology *bio.Ontology\n    Aspect string\n    Combine string\n    DropEvidence []string\n}\n\nMeasure says how genes are compared."},
 		{Name: "Similarity", Type: reflect.TypeFor[semsim23.Similarity](), Declaration: "type Similarity struct {\n    Items []string\n    Labels []string\n    Values []float64\n}\n\nSimilarity is a symmetric matrix of semantic similarities, from 0 to 1."},
