@@ -24,7 +24,8 @@ func (a App) exportCommand() *cobra.Command {
 			"and the inputs. Your own files are included too: leave out those that you may not share with --without.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if !strings.EqualFold(filepath.Ext(output), ".zip") {
+			name := strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0]))
+			if output = cmp.Or(output, name+".zip"); !strings.EqualFold(filepath.Ext(output), ".zip") {
 				return fmt.Errorf("-o must name a .zip file, not %q", output)
 			}
 			notebook, err := openNotebook(args[0])
@@ -34,7 +35,7 @@ func (a App) exportCommand() *cobra.Command {
 			if err := runner.Inject(notebook, parameters); err != nil {
 				return err
 			}
-			options.Title = cmp.Or(options.Title, strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0])))
+			options.Title = cmp.Or(options.Title, name)
 			ctx, stop := interruptible(command)
 			defer stop()
 			manifest, err := supplement.Export(ctx, a.NewSession, notebook, output, options)
@@ -55,9 +56,10 @@ func (a App) exportCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	parameterFlag(command, &parameters)
-	flags.StringVarP(&output, "output", "o", "", "write the supplement to `OUT.zip`")
+	flags.StringVarP(&output, "output", "o", "", "write the supplement to `OUT.zip`; the file's name with .zip if left out")
 	flags.StringVar(&options.Title, "title", "", "the supplement's title; the file's name if left out")
 	flags.StringVar(&options.Licence, "licence", "", "the licence of your own work in it, such as CC-BY-4.0")
+	flags.StringVar(&options.Licence, "license", "", "the same as --licence")
 	flags.StringArrayVar(&options.Without, "without", nil, "leave out the inputs whose names match `PATTERN`; may be repeated")
 	return command
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"path"
 	"time"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate"
 
@@ -76,10 +77,10 @@ func (a *archive) add(name, description string, content []byte) error {
 	return err
 }
 
-// shareable returns a file's content without private folders. A PDF is not text, and its
-// offsets would break.
+// shareable returns a file's content without private folders. A PDF, or any binary
+// file, has offsets that would break.
 func shareable(name string, content []byte, private []string) []byte {
-	if path.Ext(name) == ".pdf" {
+	if path.Ext(name) == ".pdf" || !utf8.Valid(content) {
 		return content
 	}
 	return scrub(content, private)
@@ -107,7 +108,7 @@ func (a *archive) addResult(ctx context.Context, r result) error {
 		if err != nil {
 			return err
 		}
-		if i == 0 && r.stem != methodsStem { // the methods text names the version, which may differ
+		if i == 0 && !r.uncompared {
 			a.manifest.Outputs = append(a.manifest.Outputs, Output{
 				Path: name, Description: r.description, SHA256: checksum(shareable(name, content, a.private)), Withheld: r.restricted,
 			})

@@ -112,12 +112,12 @@ func (r *run) addMethods(ctx context.Context) error {
 		return err
 	}
 	for _, saver := range shown {
-		r.results = append(r.results, result{stem: methodsStem, description: "Methods text", formats: []string{"md"}, saver: saver})
+		r.results = append(r.results, result{
+			stem: path.Join(outputsFolder, "methods"), description: "Methods text", formats: []string{"md"}, saver: saver, uncompared: true,
+		})
 	}
 	return nil
 }
-
-var methodsStem = path.Join(outputsFolder, "methods")
 
 // savers is a front end that keeps what can be saved.
 type savers []display.Saver
@@ -139,5 +139,15 @@ func (plainText) Formats() []string { return []string{"txt"} }
 
 func (t plainText) Save(_ context.Context, w io.Writer, _ string) error {
 	_, err := io.WriteString(w, string(t))
+	return err
+}
+
+// savedFile saves a copy of the file at a path.
+type savedFile string
+
+func (savedFile) Formats() []string { return nil }
+
+func (f savedFile) Save(_ context.Context, w io.Writer, _ string) error {
+	_, err := copyFile(w, string(f))
 	return err
 }

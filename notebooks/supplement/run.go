@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,6 +41,7 @@ type result struct {
 	formats           []string
 	saver             display.Saver
 	restricted        bool
+	uncompared        bool // a copy in another form, or text that names the version
 }
 
 func (r result) path(format string) string { return r.stem + "." + format }
@@ -78,6 +81,9 @@ func (r *run) watch(event runner.Event) {
 			step.Settings[setting.Name] = setting.Value
 		}
 		r.steps, r.sources = append(r.steps, step), append(r.sources, event.Step.Sources...)
+		if step.Command == "save" && !slices.ContainsFunc(event.Step.Inputs, readRestricted) {
+			r.addSaved(step)
+		}
 	case event.Item != nil:
 		if saver, ok := event.Item.Output.(display.Saver); ok {
 			from := event.Item.From
@@ -96,11 +102,31 @@ func (r *run) watch(event runner.Event) {
 	}
 }
 
+func readRestricted(step *magic.Step) bool {
+	return step != nil && slices.ContainsFunc(step.Sources, func(s magic.Source) bool { return s.Restricted })
+}
+
+// addSaved adds a file that the notebook wrote, such as a model.
+func (r *run) addSaved(step Step) {
+	written, err := filepath.Abs(step.Settings["FILE"])
+	if _, absent := os.Stat(written); err != nil || absent != nil {
+		return // it was not allowed to write there
+	}
+	stem, format, _ := strings.Cut(unsafeInName.ReplaceAllString(filepath.Base(written), "_"), ".")
+	if saver := savedFile(written); !r.seen[saver] {
+		r.seen[saver] = true
+		r.results = append(r.results, result{
+			stem:        strings.TrimSuffix(unique(r.names, path.Join(outputsFolder, "saved", stem+"."+format)), "."+format),
+			description: fmt.Sprintf("Saved by cell %d", step.Cell), formats: []string{format}, saver: saver, uncompared: true,
+		})
+	}
+}
+
 // addVariables adds the tables and figures that were assigned but not shown, except inputs as read.
 func (r *run) addVariables() {
 	for _, name := range r.session.Names() {
 		binding, _ := r.session.Lookup(name)
-		if binding.History == nil || len(binding.History.Sources) > 0 {
+		if binding.History == nil || len(binding.History.Sources) > 0 || binding.History.Command == "ontology" {
 			continue
 		}
 		description := name + ": " + binding.Value.Summary()
@@ -134,7 +160,7 @@ func (r *run) add(saver display.Saver, name, description string, history *magic.
 		return
 	}
 	r.seen[saver] = true
-	added.restricted = history != nil && slices.ContainsFunc(history.Sources, func(s magic.Source) bool { return s.Restricted })
+	added.restricted = readRestricted(history)
 	added.stem = unique(r.names, path.Join(outputsFolder, folder, strings.Trim(unsafeInName.ReplaceAllString(name, "_"), "-")))
 	r.results = append(r.results, added)
 }

@@ -18,7 +18,7 @@ import (
 const (
 	table  = "id\tlog2fc\nA\t1.25\nB\t-2.5\nC\t3.75\n"
 	script = "# %% tags=[\"parameters\"]\nfolder = \".\"\n# %%\nt = %load $folder/genes.tsv --table\n" +
-		"# %%\nup = %filter t 'log2fc > 0'\n%plot t histogram --x log2fc\n# %%\n%count t id\n"
+		"# %%\nup = %filter t 'log2fc > 0'\n%plot t histogram --x log2fc\n# %%\n%count t id\n%save up up.xlsx\n"
 )
 
 // genebook runs the command line in this process, and returns what it printed.
@@ -174,5 +174,5 @@ func TestRocrateReadsTheCrate(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, printed)
 	}
-	magictest.Contains(t, string(printed), "study notebook.ipynb", "'genes.tsv'", "'report.html'", "cell03-plot.pdf", "outputs/methods.md")
+	magictest.Contains(t, string(printed), "study notebook.ipynb", "'genes.tsv'", "'report.html'", "cell03-plot.pdf", "outputs/methods.md", "outputs/saved/up.xlsx")
 }

@@ -147,6 +147,7 @@ func (v *Verification) compareInputs(sources []magic.Source) {
 }
 
 func (v *Verification) compareOutputs(ctx context.Context, files fs.FS, results []result, private []string) error {
+	results = slices.DeleteFunc(results, func(r result) bool { return r.uncompared })
 	for _, output := range v.Manifest.Outputs {
 		at := slices.IndexFunc(results, func(r result) bool { return r.path(r.formats[0]) == output.Path })
 		if at < 0 {
