@@ -33,7 +33,7 @@ func (c *enrichCommand) cautionOfBias(call *magic.Call, lists []bio.GeneSet, col
 	}
 	if len(biased) > 0 {
 		call.Cautionf("Well-studied genes are commoner here than in the background, which makes every set look enriched. "+
-			"Among annotated genes only, few findings keep fdr < 0.05: %s. Run it again with --annotated-only.", suggest.Some(biased, 5))
+			"Among annotated genes only, under half of the findings keep fdr < 0.05: %s. Run it again with --annotated-only.", suggest.Some(biased, 5))
 	}
 }
 
