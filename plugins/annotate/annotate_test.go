@@ -110,6 +110,7 @@ func TestNothingMappedIsAnErrorAndLittleACaution(t *testing.T) {
 	s, m := start(t, "m.csv", probes, "info", geneInfo, "other.tsv", "id\tsymbol\nILMN_1\tA\n", "one.tsv", "id\tsymbol\n1_at\tA\n",
 		"mouse.csv", "id,a\nENSMUSG00000059552,7.5\n", "spots.csv", "id,a\n1,7.5\n2,8\n3,9\n")
 	s.Fail("x = %load m.csv\n%annotate x", "--platform")
+	s.Fail("%annotate x --platform hgu95av2", "such as GPL570")
 	s.Fail("%annotate x --platform other.tsv", "the data has 1_at", "the platform ILMN_1")
 	magictest.Contains(t, s.Run("y = %annotate x --platform one.tsv").Text(), "Fewer than half", "Not on the platform at all: 5")
 	s.Fail("x = %load mouse.csv\n%annotate x --gene-info info", "ENSMUSG00000059552", "species")
@@ -131,6 +132,7 @@ func TestRealPlatforms(t *testing.T) {
 	} {
 		magictest.Contains(t, s.Run("x = "+code).Text(), want)
 	}
+	s.Fail("x = %geo"+shared("geo/GSE14520-GPL571_series_matrix.txt.gz")+"\n%annotate x --platform"+shared("platforms/GPL97.annot.gz"), "not the probes of", "153 in common")
 }
 
 func FuzzGeneInfo(f *testing.F) {

@@ -38,7 +38,7 @@ func (c *command) lookUp(ctx context.Context, d *bio.Dataset, history *magic.Ste
 		if !errors.Is(err, errNoProbes) || c.From != "" || kind == "" || kind != "symbol" && c.GeneInfo == "" {
 			return found, err
 		}
-		report.Notef("The platform was not used, because it has none of the identifiers as probes.")
+		report.Notef("The platform was not used, because the identifiers are not its probes.")
 	case kind == "symbol":
 	case hasGeneColumn(d.Features), d.Platform != "" && kind != "ensembl" && d.Scale != bio.Counts:
 		return c.byPlatform(ctx, d, report)
@@ -94,7 +94,7 @@ func kindOf(ids []string) string {
 	return ""
 }
 
-var errNoProbes = errors.New("none of the identifiers is a probe of")
+var errNoProbes = errors.New("the identifiers are not the probes of")
 
 func (c *command) byPlatform(ctx context.Context, d *bio.Dataset, report *intake.Report) (lookup, error) {
 	table, source := d.Features, "the dataset's own annotation"
@@ -124,10 +124,11 @@ func (c *command) byPlatform(ctx context.Context, d *bio.Dataset, report *intake
 			absent = append(absent, id)
 		}
 	}
-	switch {
-	case len(absent) == len(d.Genes):
-		return found, fmt.Errorf("%w %s: the data has %s, and the platform %s; check the platform, or say what they are with --from",
-			errNoProbes, source, suggest.Some(d.Genes, 3), suggest.Some(probes, 3))
+	// Chips of one maker share their control probes; a short table of chosen probes is mostly used.
+	switch shared := len(d.Genes) - len(absent); {
+	case shared == 0, 20*shared < len(d.Genes) && 2*shared < len(named):
+		return found, fmt.Errorf("%w %s (%s in common): the data has %s, and the platform %s; check the platform, or say what they are with --from",
+			errNoProbes, source, display.Thousands(shared), suggest.Some(d.Genes, 3), suggest.Some(probes, 3))
 	case 10*len(absent) > len(d.Genes):
 		report.Cautionf("Not on the platform at all: %s (%s). Check that it is the right one.", display.Count(len(absent), "identifier"), suggest.Some(absent, 3))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ func readPlatform(ctx context.Context, platform, column string) (table *display.
 	f, err := textfile.Open(ctx, path)
 	if err == nil {
 		defer f.Close()
+	} else if _, absent := os.Stat(path); absent != nil {
+		return nil, "", fmt.Errorf("--platform takes a GEO accession, such as GPL570, or a file, and there is %w", err)
 	} else if !errors.Is(err, textfile.ErrWorkbook) {
 		return nil, "", err
 	}

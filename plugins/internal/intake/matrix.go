@@ -157,7 +157,7 @@ func newDataset(name string, m *textfile.Matrix, scale string, hints Hints, repo
 		report.Notef("%s missing (%.2g%%).", were(missing, "value"), 100*float64(missing)/float64(len(d.Values)))
 	}
 	if id, repeated := bio.Repeated(d.Genes); repeated || slices.Contains(d.Genes, "") {
-		report.Cautionf("%s without an identifier of their own, such as %q; %%annotate makes one row of each gene.",
+		report.Cautionf("%s named like an earlier one or not at all, such as %q; %%annotate makes one row of each gene.",
 			were(len(d.Genes)-len(bio.Distinct(d.Genes)), "row"), id)
 	}
 	return d, setScale(d, scale, hints, report)
