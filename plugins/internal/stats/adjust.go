@@ -7,23 +7,12 @@ import (
 
 // BH returns Benjamini and Hochberg's adjusted p-values. As in every adjustment here, NaN stays
 // NaN and does not count as a test.
-func BH(p []float64) []float64 { return stepUp(p, 1) }
-
-// BY returns Benjamini and Yekutieli's adjusted p-values.
-func BY(p []float64) []float64 {
-	harmonic := 0.0
-	for k := Count(p); k > 0; k-- {
-		harmonic += 1 / float64(k)
-	}
-	return stepUp(p, harmonic)
-}
-
-func stepUp(p []float64, factor float64) []float64 {
+func BH(p []float64) []float64 {
 	adjusted, order, n := slices.Clone(p), Order(p), Count(p)
 	least := 1.0
 	for rank := n; rank > 0; rank-- {
 		i := order[rank-1]
-		least = min(least, factor*float64(n)/float64(rank)*p[i])
+		least = min(least, float64(n)/float64(rank)*p[i])
 		adjusted[i] = least
 	}
 	return adjusted
