@@ -1,4 +1,4 @@
-package stats
+package stats_test
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"genebook/display"
 	"genebook/plugins/internal/reference"
+	. "genebook/plugins/internal/stats"
 )
 
 // The wanted values are R's: pnorm, pt, pchisq, pf and phyper with log.p, and their quantiles.
