@@ -52,7 +52,7 @@ func (o Options) findingsAmongAnnotated(c *Collection, selected []int32, annotat
 	for set, fdr := range o.adjust(outcome) {
 		if fdr < usualFDR {
 			passing = append(passing, set)
-			outcome.P[set] = stats.HypergeometricUpper(int(outcome.Hits[set])-leftOut, len(c.Sets[set].Members), selectedAnnotated-leftOut, annotated)
+			outcome.P[set] = stats.HypergeometricUpper(outcome.Hits[set]-leftOut, len(c.Sets[set].Members), selectedAnnotated-leftOut, annotated)
 		}
 	}
 	adjusted := o.adjust(outcome)
