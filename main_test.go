@@ -13,6 +13,10 @@ func mayImport(from, to string) bool {
 		return slices.ContainsFunc(roots, func(root string) bool { return path == root || strings.HasPrefix(path, root+"/") })
 	}
 	switch {
+	case strings.HasSuffix(from, "test"): // support for tests, which only tests import
+		return true
+	case strings.HasSuffix(to, "test"):
+		return from == "plugins/internal/reference"
 	case under(from, "display"):
 		return under(to, "display")
 	case under(from, "kernel"):
@@ -22,8 +26,6 @@ func mayImport(from, to string) bool {
 	case under(from, "plugins"):
 		topic := strings.Join(strings.Split(from, "/")[:2], "/")
 		return under(to, topic, "plugins/bio", "plugins/internal", "kernel/magic", "display")
-	case strings.HasSuffix(from, "test"):
-		return true
 	case under(from, "notebooks", "install"):
 		return !under(to, "plugins")
 	}

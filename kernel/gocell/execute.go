@@ -22,7 +22,9 @@ func (p *program) statements() error {
 }
 
 // inputs returns the histories of the values that the program can draw on.
-func (p *program) inputs() []*magic.Step { return stepsOf(originsOf(p.touched)) }
+func (p *program) inputs() []*magic.Step {
+	return stepsOf(append(originsOf(p.touched), &origin{steps: []*magic.Step{p.inferred}}))
+}
 
 // execute does work with the program's variables, then brings the workspace up to date.
 func (e *engine) execute(ctx context.Context, p *program, work func(context.Context) error) error {
@@ -70,7 +72,7 @@ func (e *engine) settle(p *program, failed bool) changes {
 		}
 	}
 	origins := originsOf(p.touched)
-	c, within := changes{program: p, inputs: stepsOf(origins)}, map[*origin]bool{}
+	c, within := changes{program: p, inputs: p.inputs()}, map[*origin]bool{}
 	for _, o := range origins {
 		within[o] = true
 	}

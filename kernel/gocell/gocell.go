@@ -23,6 +23,8 @@ type Options struct {
 	Conversions []Conversion
 	// Displays show values of further types, in place of Go's formatting.
 	Displays []Conversion
+	// Infer, if not nil, says what a history must record of code that can reach the values.
+	Infer func(code string, reached []magic.Value) []magic.Fact
 }
 
 // Conversion makes a [magic.Value] of something that is not one.

@@ -21,7 +21,8 @@ type Columned interface {
 func (s *Session) Complete(code string, cursor int) (matches []string, start int) {
 	cursor = min(max(cursor, 0), len(code))
 	before := code[:cursor]
-	prefix, candidates := trailing(before, isPathRune), []string(nil)
+	prefix := trailing(before, isPathRune)
+	var candidates []string
 	if line, ok := magicAt(before); ok {
 		prefix, candidates = s.completeMagic(line, before)
 	} else {

@@ -59,10 +59,14 @@ func placeInputs(notebook *ipynb.Notebook, sources []magic.Source, without []str
 	return inputs, nil
 }
 
-// downloadPath returns HOST/PATH, the part of a download's path below the folder that keeps it.
+// downloadPath returns the part of a download's path below the folder that keeps it: HOST/PATH,
+// or the bare name, under which a folder of GENEBOOK_DATA may have it too.
 func downloadPath(kept, host string) string {
 	kept = filepath.ToSlash(kept)
-	return kept[strings.LastIndex(kept, "/"+host+"/")+1:]
+	if at := strings.LastIndex("/"+kept, "/"+host+"/"); at >= 0 {
+		return kept[at:]
+	}
+	return path.Base(kept)
 }
 
 func checksum(content []byte) string {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"genebook/kernel/magic/magictest"
+	"genebook/notebooks/mirrortest"
 	"genebook/notebooks/notebooktest"
 )
 
@@ -175,4 +176,24 @@ func TestRocrateReadsTheCrate(t *testing.T) {
 		t.Fatalf("%v\n%s", err, printed)
 	}
 	magictest.Contains(t, string(printed), "study notebook.ipynb", "'genes.tsv'", "'report.html'", "cell03-plot.pdf", "outputs/methods.md", "outputs/saved/up.xlsx")
+}
+
+func TestDownloadUnderItsBareName(t *testing.T) {
+	data := filepath.Join(t.TempDir(), "someone-private")
+	if err := os.Mkdir(data, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	series := mirrortest.Series{
+		Accession: "GSE1", Platform: "GPL1", Probes: []string{"a", "b"}, Samples: []mirrortest.Sample{{Accession: "GSM1"}, {Accession: "GSM2"}},
+		Value: func(probe, sample int) float64 { return 7.5 + float64(2*probe+sample) },
+	}
+	write(t, filepath.Join(data, "GSE1_series_matrix.txt.gz"), string(mirrortest.Gzip(series.Matrix())))
+	t.Chdir(t.TempDir())
+	t.Setenv("GENEBOOK_OFFLINE", "1")
+	t.Setenv("GENEBOOK_CACHE", t.TempDir())
+	t.Setenv("GENEBOOK_DATA", data)
+	write(t, "study.gb", "x = %geo GSE1\nx.values")
+	magictest.Contains(t, succeed(t, "export", "study.gb"), "included: downloads/GSE1_series_matrix.txt.gz")
+	t.Setenv("GENEBOOK_DATA", "")
+	succeed(t, "verify", "study.zip")
 }

@@ -5,6 +5,7 @@
 package bio
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"genebook/display"
 	"genebook/kernel/magic"
+	"genebook/plugins/internal/parallel"
 )
 
 // Scale says what a dataset's numbers are.
@@ -167,12 +169,18 @@ func (d *Dataset) TakeGenes(rows []int) *Dataset {
 
 // TakeSamples returns the given columns in order.
 func (d *Dataset) TakeSamples(columns []int) *Dataset {
-	taken := d.WithValues(make([]float64, 0, len(d.Genes)*len(columns)))
-	for gene := range d.Genes {
-		row := d.Row(gene)
-		for _, column := range columns {
-			taken.Values = append(taken.Values, row[column])
+	taken := d.WithValues(make([]float64, len(d.Genes)*len(columns)))
+	err := parallel.For(context.Background(), "", len(d.Genes), 2048, func(_, lo, hi int) error {
+		for gene := lo; gene < hi; gene++ {
+			row, out := d.Row(gene), taken.Row(gene)
+			for i, column := range columns {
+				out[i] = row[column]
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		panic(err) // a column out of range, as with any index
 	}
 	taken.Samples = d.Samples.Take(columns)
 	taken.Origins = make([][]Origin, len(columns))

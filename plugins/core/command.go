@@ -90,7 +90,7 @@ func Commands() []magic.Command {
 	}, {
 		Name: "save", Topic: topic,
 		Summary: "Write a value to a file, in the format that the extension names.",
-		Details: "Tables and datasets save as `.tsv`, `.csv`, `.txt` or `.xlsx` at full precision; figures as `.svg`, `.png` or `.pdf`; " +
+		Details: "Tables and datasets save as `.tsv`, `.csv` or `.txt` at full precision, and `.xlsx` at the 15 digits that Excel keeps; figures as `.svg`, `.png` or `.pdf`; " +
 			"networks also as `.cyjs`, `.graphml` or `.sif`. Any other value saves its main table or default picture. " +
 			"A further `.gz` compresses. The file is written whole or not at all.",
 		Example: tested + "%save de genes.tsv\n%save de volcano.svg",

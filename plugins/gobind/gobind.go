@@ -3,7 +3,9 @@
 package gobind
 
 import (
+	"regexp"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
@@ -24,6 +26,7 @@ func Options() gocell.Options {
 	figure := gocell.Convert(func(p *plot.Plot) magic.Value { return display.WrapPlot(p) })
 	return gocell.Options{
 		Packages:    packages(),
+		Infer:       labelsRead,
 		Conversions: []gocell.Conversion{figure, gocell.Convert(func(ids []string) magic.Value { return bio.NewGeneList(ids) })},
 		Displays: []gocell.Conversion{
 			figure,
@@ -33,6 +36,21 @@ func Options() gocell.Options {
 			gocell.Convert(func(m mat.VecDense) magic.Value { return tableOf(&m) }),
 		},
 	}
+}
+
+// labelsRead counts code that reaches for a sample table as having used the labels of every
+// dataset that it can see, so that genes chosen in Go cannot pass as validated.
+func labelsRead(code string, reached []magic.Value) []magic.Fact {
+	if !regexp.MustCompile(`\.\s*(Group|Samples|Contrast)\b`).MatchString(strings.ReplaceAll(code, ".Samples.Len()", "")) {
+		return nil
+	}
+	var facts []magic.Fact
+	for _, value := range reached {
+		if d, ok := value.(*bio.Dataset); ok {
+			facts = append(facts, d.LabelsUsed("go", "any column", display.Sequence(d.Samples.Len())))
+		}
+	}
+	return facts
 }
 
 // tableOf names a matrix's columns V1, V2 and so on, as R does.

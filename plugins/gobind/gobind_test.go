@@ -261,3 +261,11 @@ func TestTheDocumentationRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsReadInGoAreNotForgotten(t *testing.T) {
+	s := newSession(t)
+	const model = "\nm = %svm x --by class --case AML --control ALL --genes picked\n"
+	s.Run("picked := x.Genes[:x.Samples.Len()]" + model + `%assert 'm.metrics[0].set == "cross-validation"'`)
+	s.Run(`aml, _ := x.Group("class", "AML")`)
+	s.Run("picked = x.Genes[aml[0]:100]" + model + `%assert 'm.metrics[0].note contains "%go used the labels"'`)
+}
