@@ -20,7 +20,7 @@ archives:
       - README.md
       - CHANGELOG.md
       - LICENSE
-      - docs/**/*
+      - docs
       - src: .release/THIRD_PARTY_LICENSES.txt
         strip_parent: true
 snapshot:

@@ -62,5 +62,5 @@ func (c benchmarkCase) variables(size string) (map[string]string, bool) {
 		name, value, _ := strings.Cut(pair, "=")
 		variables[name] = value
 	}
-	return variables, ok || size == "usual"
+	return variables, ok
 }
