@@ -101,6 +101,10 @@ func compile(text string, root ast.Node, env environment) (*vm.Program, error) {
 	return program, nil
 }
 
+var mathFunctions = map[string]func(float64) float64{
+	"log": math.Log, "log2": math.Log2, "log10": math.Log10, "exp": math.Exp, "sqrt": math.Sqrt,
+}
+
 func functions() []expr.Option {
 	options := []expr.Option{
 		expr.Function("missing", func(args ...any) (any, error) { return isMissing(args[0]), nil }, new(func(any) bool)),
@@ -112,9 +116,7 @@ func functions() []expr.Option {
 		}, new(func(any) float64)),
 		expr.Function("extract", extractor(), new(func(string, string) string)),
 	}
-	for name, f := range map[string]func(float64) float64{
-		"log": math.Log, "log2": math.Log2, "log10": math.Log10, "exp": math.Exp, "sqrt": math.Sqrt,
-	} {
+	for name, f := range mathFunctions {
 		options = append(options, expr.Function(name, func(args ...any) (any, error) {
 			if x, ok := asNumber(args[0]); ok {
 				return f(x), nil

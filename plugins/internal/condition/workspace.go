@@ -115,11 +115,12 @@ func (s Scope) bindVariables(root *ast.Node, env environment, allowed func(name 
 			*node = &ast.IdentifierNode{Value: env.add(value)}
 		}
 	}))
+	expandTables(root, env)
 	return failure
 }
 
-// load returns a workspace value as expr sees it: a scalar, a list of genes, a list of rows,
-// or a table's column. After "in", a table stands for its ids.
+// load returns a workspace value as a scalar, a list of genes, a table or one of its
+// columns. After "in", a table stands for its ids.
 func (s Scope) load(path string, searched bool) (any, error) {
 	input, err := s.call.Use(path)
 	if err != nil {
@@ -149,7 +150,7 @@ func (s Scope) load(path string, searched bool) (any, error) {
 		ids, err := bio.GeneIDs(genes)
 		return bio.Index(ids), err
 	case isTabular:
-		return rowsOf(tabular.Table()), nil
+		return tabular.Table(), nil
 	case isGenes:
 		ids, err := genes.IDs()
 		return slices.Clone(ids), err
@@ -164,15 +165,4 @@ func cells(table *display.Table, name string) ([]any, error) {
 		values[row] = cell(column, row)
 	}
 	return values, err
-}
-
-func rowsOf(table *display.Table) []map[string]any {
-	rows, columns := make([]map[string]any, table.Len()), table.Columns()
-	for row := range rows {
-		rows[row] = make(map[string]any, len(columns))
-		for _, column := range columns {
-			rows[row][column.Name()] = cell(column, row)
-		}
-	}
-	return rows
 }
