@@ -1,7 +1,6 @@
 package display
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -202,40 +201,6 @@ func (t *Table) Take(rows []int) *Table {
 
 // Head returns the first n rows, or all if there are fewer.
 func (t *Table) Head(n int) *Table { return t.Take(Sequence(min(n, t.Len()))) }
-
-// SortKey is a column to order rows by.
-type SortKey struct {
-	Column     Column
-	Descending bool
-}
-
-// SortedBy returns the rows ordered by the keys. Ties keep their order; missing values go last.
-func (t *Table) SortedBy(keys ...SortKey) *Table {
-	rows := Sequence(t.Len())
-	slices.SortFunc(rows, func(a, b int) int {
-		for i := range keys {
-			if order := keys[i].compare(a, b); order != 0 {
-				return order
-			}
-		}
-		return a - b
-	})
-	return t.Take(rows)
-}
-
-func (k *SortKey) compare(a, b int) int {
-	var order int
-	if k.Column.typ == TextType {
-		order = cmp.Compare(k.Column.texts[a], k.Column.texts[b])
-	} else {
-		order = cmp.Compare(k.Column.numbers[a], k.Column.numbers[b])
-	}
-	// A missing value compares as the smallest, so it goes last by reversing too.
-	if k.Descending || k.Column.IsMissing(a) || k.Column.IsMissing(b) {
-		return -order
-	}
-	return order
-}
 
 // Sequence returns 0, 1, ... n-1: every row or column of something.
 func Sequence(n int) []int {

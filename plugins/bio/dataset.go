@@ -13,6 +13,7 @@ import (
 
 	"genebook/display"
 	"genebook/kernel/magic"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 )
 
@@ -155,7 +156,7 @@ func (d *Dataset) WithValues(values []float64) *Dataset {
 
 // TakeGenes returns the given rows in order.
 func (d *Dataset) TakeGenes(rows []int) *Dataset {
-	taken := d.WithValues(make([]float64, 0, len(rows)*d.Samples.Len()))
+	taken := d.WithValues(linalg.Zeros[float64](len(rows) * d.Samples.Len())[:0])
 	taken.Genes = make([]string, len(rows))
 	for i, row := range rows {
 		taken.Genes[i] = d.Genes[row]
@@ -169,7 +170,7 @@ func (d *Dataset) TakeGenes(rows []int) *Dataset {
 
 // TakeSamples returns the given columns in order.
 func (d *Dataset) TakeSamples(columns []int) *Dataset {
-	taken := d.WithValues(make([]float64, len(d.Genes)*len(columns)))
+	taken := d.WithValues(linalg.Zeros[float64](len(d.Genes) * len(columns)))
 	err := parallel.For(context.Background(), "", len(d.Genes), 2048, func(_, lo, hi int) error {
 		for gene := lo; gene < hi; gene++ {
 			row, out := d.Row(gene), taken.Row(gene)

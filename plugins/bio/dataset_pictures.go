@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"genebook/display"
 	"genebook/display/chart"
 	"genebook/plugins/internal/linalg"
+	"genebook/plugins/internal/stats"
 )
 
 const (
@@ -95,7 +95,7 @@ func (d *Dataset) logged() (*Dataset, string) {
 	if d.Scale.IsLog() {
 		return d, d.ValueLabel()
 	}
-	logs := d.WithValues(display.Map(d.Values, func(value float64) float64 { return math.Log2(max(value, 0) + 1) }))
+	logs := d.WithValues(display.Map(d.Values, func(value float64) float64 { return stats.Log2(max(value, 0) + 1) }))
 	logs.Scale = Log2
 	return logs, "log2(" + strings.ToLower(d.ValueLabel()) + " + 1)"
 }

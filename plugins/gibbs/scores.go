@@ -7,6 +7,7 @@ import (
 	"genebook/display"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/overlap"
 	"genebook/plugins/internal/parallel"
 )
@@ -21,7 +22,7 @@ func Scores(ctx context.Context, d *bio.Dataset, sets *overlap.Collection) (*bio
 	if err := limits.Require("the pathway scores", 8*float64(n)*float64(len(sets.Sets))); err != nil {
 		return nil, err
 	}
-	scores := d.WithValues(make([]float64, n*len(sets.Sets)))
+	scores := d.WithValues(linalg.Zeros[float64](n * len(sets.Sets)))
 	ids := display.Map(sets.Sets, func(s overlap.Set) string { return s.ID })
 	scores.Genes = display.Map(sets.Sets, func(s overlap.Set) string { return s.Name })
 	if len(bio.Distinct(scores.Genes)) < len(ids) {

@@ -12,6 +12,7 @@ import (
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/effect"
 	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 	"genebook/plugins/internal/stats"
 )
@@ -43,7 +44,7 @@ func Combine(ctx context.Context, studies []Study, adjustment Adjustment) (*bio.
 	for _, study := range studies {
 		d.Origins = append(d.Origins, study.Data.Origins...)
 	}
-	d.Values = make([]float64, genes*samples)
+	d.Values = linalg.Zeros[float64](genes * samples)
 	err = parallel.For(ctx, "Combining", genes, 512, func(_, lo, hi int) error {
 		for gene := lo; gene < hi; gene++ {
 			rest := d.Row(gene)

@@ -12,6 +12,7 @@ import (
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/design"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 	"genebook/plugins/internal/stats"
 )
@@ -68,7 +69,7 @@ func (c *combat) standardize(ctx context.Context, d *bio.Dataset, batch design.T
 			model.Columns = append(model.Columns, slices.Concat(column, make([]float64, k)))
 		}
 	}
-	out := d.WithValues(make([]float64, len(d.Values)))
+	out := d.WithValues(linalg.Zeros[float64](len(d.Values)))
 	return out, parallel.For(ctx, "Fitting batches", len(d.Genes), 256, func(_, lo, hi int) error {
 		solver, y, weights, gaps := design.NewSolver(model), make([]float64, n+k), make([]float64, n+k), true
 		for gene := lo; gene < hi; gene++ {

@@ -13,6 +13,8 @@ import (
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/counts"
+	"genebook/plugins/internal/linalg"
+	"genebook/plugins/internal/stats"
 )
 
 func log2Command() magic.Command {
@@ -120,7 +122,7 @@ func (r *logRunner) rebase(call *magic.Call) (magic.Value, error) {
 	}
 	call.Notef("Converted from base %g to base 2.", *r.FromBase)
 	call.Methodf("Logs to base %g were converted to base 2.", *r.FromBase)
-	values := floats.ScaleTo(make([]float64, len(r.X.Values)), math.Log2(*r.FromBase), r.X.Values)
+	values := floats.ScaleTo(linalg.Zeros[float64](len(r.X.Values)), math.Log2(*r.FromBase), r.X.Values)
 	return rescaled(r.X, scale).WithValues(values), nil
 }
 
@@ -145,7 +147,7 @@ func (r *unlogRunner) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	call.Methodf("Log2 values were returned to the linear scale.")
 	return mapRows(ctx, "Undoing logs", rescaled(r.X, bio.Linear), func(_ int, out, row []float64) {
 		for i, value := range row {
-			out[i] = math.Exp2(value)
+			out[i] = stats.Exp2(value)
 		}
 	})
 }

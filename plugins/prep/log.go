@@ -12,6 +12,7 @@ import (
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/counts"
 	"genebook/plugins/internal/design"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 	"genebook/plugins/internal/stats"
 )
@@ -21,7 +22,7 @@ const cellsPerChunk = 1 << 16
 
 // mapRows returns the dataset with each row replaced by what change writes to out.
 func mapRows(ctx context.Context, label string, d *bio.Dataset, change func(gene int, out, row []float64)) (*bio.Dataset, error) {
-	changed := d.WithValues(make([]float64, len(d.Values)))
+	changed := d.WithValues(linalg.Zeros[float64](len(d.Values)))
 	err := parallel.For(ctx, label, len(d.Genes), cellsPerChunk/d.Samples.Len(), func(_, lo, hi int) error {
 		for gene := lo; gene < hi; gene++ {
 			change(gene, changed.Row(gene), d.Row(gene))
@@ -62,7 +63,7 @@ func Log2(ctx context.Context, d *bio.Dataset, offset, floor float64) (logs *bio
 				out[i] = lowest
 				count++
 			} else {
-				out[i] = log2(value)
+				out[i] = stats.Log2(value)
 			}
 		}
 		if count > 0 {
@@ -75,14 +76,6 @@ func Log2(ctx context.Context, d *bio.Dataset, offset, floor float64) (logs *bio
 	return logs, int(lows.Load()), err
 }
 
-// log2 is math.Log2, exact at powers of two, without its cost for every other value.
-func log2(x float64) float64 {
-	if math.Float64bits(x)<<12 == 0 {
-		return math.Log2(x)
-	}
-	return math.Log(x) * math.Log2E
-}
-
 // LogCPM returns log2 counts per million. The prior count is scaled by each library's size, so
 // that a count of zero has the same value in every sample.
 func LogCPM(ctx context.Context, d *bio.Dataset, prior float64) (*bio.Dataset, error) {
@@ -91,9 +84,10 @@ func LogCPM(ctx context.Context, d *bio.Dataset, prior float64) (*bio.Dataset, e
 		return nil, err
 	}
 	share := prior / stats.Mean(libraries)
+	million := 1e6 / (1 + 2*share)
 	return mapRows(ctx, "Taking logs", rescaled(d, bio.Log2), func(_ int, out, row []float64) {
 		for i, count := range row {
-			out[i] = log2((count/libraries[i] + share) * (1e6 / (1 + 2*share)))
+			out[i] = stats.Log2((count/libraries[i] + share) * million)
 		}
 	})
 }

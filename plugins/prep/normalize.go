@@ -13,6 +13,7 @@ import (
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/counts"
 	"genebook/plugins/internal/intensity"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/stats"
 )
 
@@ -21,7 +22,7 @@ func Quantile(ctx context.Context, d *bio.Dataset) (*bio.Dataset, error) {
 	if d.Scale == bio.Counts {
 		return nil, errors.New("the values are read counts: use --method tmm, or run %log2 first")
 	}
-	out := d.WithValues(make([]float64, len(d.Values)))
+	out := d.WithValues(linalg.Zeros[float64](len(d.Values)))
 	return out, intensity.Quantile(ctx, out.Values, d.Values, d.Samples.Len())
 }
 
@@ -49,7 +50,7 @@ func ZScores(ctx context.Context, d *bio.Dataset, bySample bool) (*bio.Dataset, 
 }
 
 func mapColumns(ctx context.Context, label string, d *bio.Dataset, change func([]float64) error) (*bio.Dataset, error) {
-	out := d.WithValues(make([]float64, len(d.Values)))
+	out := d.WithValues(linalg.Zeros[float64](len(d.Values)))
 	return out, intensity.MapColumns(ctx, label, out.Values, d.Values, d.Samples.Len(), func(_, sample int, values []float64) error {
 		if err := change(values); err != nil {
 			return fmt.Errorf("sample %q: %w", d.SampleNames()[sample], err)

@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// allocate returns zeros, on huge pages if they are many: walking down a column of a large
-// matrix otherwise misses the address cache at every step.
-func allocate[T Float](n int) []T {
+// Zeros returns n zeros, on huge pages if they are many. Small pages cost a fault each when first
+// written, and walking down a column of a large matrix misses the address cache at every step.
+func Zeros[T Float](n int) []T {
 	data := make([]T, n)
 	if size, page := n*SizeOf[T](), os.Getpagesize(); size >= 4<<20 {
 		bytes := unsafe.Slice((*byte)(unsafe.Pointer(&data[0])), size)

@@ -2,4 +2,5 @@
 
 package linalg
 
-func allocate[T Float](n int) []T { return make([]T, n) }
+// Zeros returns n zeros.
+func Zeros[T Float](n int) []T { return make([]T, n) }

@@ -16,7 +16,7 @@ type Matrix[T Float] struct {
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix[T Float](rows, cols int) Matrix[T] {
-	return Matrix[T]{Rows: rows, Cols: cols, Data: make([]T, rows*cols)}
+	return Matrix[T]{Rows: rows, Cols: cols, Data: Zeros[T](rows * cols)}
 }
 
 // View returns data as a matrix with the given number of rows, without copying.
@@ -61,7 +61,7 @@ type Triangle[T Float] struct {
 
 // NewTriangle returns a symmetric matrix of zeros.
 func NewTriangle[T Float](n int) Triangle[T] {
-	return Triangle[T]{N: n, Data: allocate[T](RowStart(n))}
+	return Triangle[T]{N: n, Data: Zeros[T](RowStart(n))}
 }
 
 // RowStart returns where row i starts in a triangle's data: the size of a triangle of i rows.

@@ -59,7 +59,7 @@ func (p *panels[T]) fill(ctx context.Context, a Operand[T], width, from, to int)
 	p.width, p.depth = width, to-from
 	size := width * p.depth
 	if len(p.data) < count*size {
-		p.data = allocate[T](count * size)
+		p.data = Zeros[T](count * size)
 	}
 	return parallel.For(ctx, "", count, ceilDiv(256, width), func(_, lo, hi int) error {
 		for first := lo * width; first < hi*width; first += width {

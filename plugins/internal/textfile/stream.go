@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"genebook/plugins/internal/limits"
+	"genebook/plugins/internal/linalg"
 	"genebook/plugins/internal/parallel"
 )
 
@@ -188,7 +189,7 @@ func concatenate(ctx context.Context, path string, blocks []*block) ([]float64, 
 	if starts[len(blocks)] == 0 {
 		return nil, fmt.Errorf("%s has a header but %w", path, ErrNoRows)
 	}
-	values := make([]float64, starts[len(blocks)])
+	values := linalg.Zeros[float64](starts[len(blocks)])
 	return values, parallel.For(ctx, "", len(blocks), 1, func(_, i, _ int) error {
 		copy(values[starts[i]:], blocks[i].values)
 		return nil
