@@ -55,13 +55,6 @@ func Commands() []magic.Command {
 		Example: "x = %example\na = %subset x 'sample matches \"[02468]$\"'\nb = %subset x 'sample matches \"[13579]$\"'\nboth = %combine a b",
 		New:     func() magic.Runner { return &combineCommand{Adjust: "center"} },
 	}, {
-		Name:    "flip",
-		Topic:   "Preparation",
-		Summary: "Turn two-colour ratios round, for dye swaps or a study of control over case.",
-		Details: "`%meta --ratios` and one-sample tests take ratios as case over control. Check that on genes whose direction is known.",
-		Example: "x = %example\nr = %ratio x --by class --control ALL\nswapped = %flip r 'sample endsWith \"2\"'",
-		New:     func() magic.Runner { return &flipCommand{Condition: "true"} },
-	}, {
 		Name:    "leaveout",
 		Topic:   "Meta-analysis",
 		Summary: "Repeat an analysis without each sample in turn, and show which of its genes survive.",

@@ -63,14 +63,3 @@ func TestCombine(t *testing.T) {
 	s.Fail("%combine a a", "share 2 samples")
 	s.Fail("%combine a", "from 2")
 }
-
-func TestFlip(t *testing.T) {
-	s := session(t)
-	d, _ := bio.NewDataset("d", []string{"x", "y"}, []string{"S1", "S2"}, []float64{1, 2, -3, -4}, bio.LogRatio)
-	s.Set("d", d)
-	s.Set("intensities", simulated(t, 1, "group", "case", "control"))
-	s.Run("one = %flip d 'sample == \"S2\"'\nboth = %flip d")
-	reference.Close(t, "one", magictest.Get[*bio.Dataset](s, "one").Values, []float64{1, -2, -3, 4}, 0)
-	reference.Close(t, "both", magictest.Get[*bio.Dataset](s, "both").Values, []float64{-1, -2, 3, 4}, 0)
-	s.Fail("%flip intensities", "only log ratios")
-}

@@ -59,12 +59,12 @@ func Average(ctx context.Context, d *bio.Dataset, by string) (*bio.Dataset, []st
 // Flip changes the sign of the given samples' log ratios.
 func Flip(ctx context.Context, d *bio.Dataset, samples []int) (*bio.Dataset, error) {
 	if d.Scale != bio.LogRatio {
-		return nil, fmt.Errorf("only log ratios can be dye-swapped, and the values are %s", describeScale(d))
+		return nil, fmt.Errorf("only log ratios can be turned round, and the values are %s", describeScale(d))
 	}
 	return mapRows(ctx, "", d, func(_ int, out, row []float64) {
 		copy(out, row)
 		for _, sample := range samples {
-			out[sample] = -row[sample]
+			out[sample] = 0 - row[sample] // never -0
 		}
 	})
 }

@@ -8,6 +8,6 @@ const topic = "Preparation"
 func Commands() []magic.Command {
 	return []magic.Command{
 		log2Command(), unlogCommand(), backgroundCommand(), normalizeCommand(), imputeCommand(),
-		combatCommand(), variableCommand(), averageCommand(), ratioCommand(),
+		combatCommand(), variableCommand(), averageCommand(), ratioCommand(), flipCommand(),
 	}
 }

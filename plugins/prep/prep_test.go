@@ -123,3 +123,10 @@ func TestCorrectedMatrixIsRemembered(t *testing.T) {
 		t.Error("keeping a group must count as using its labels")
 	}
 }
+
+func TestFlip(t *testing.T) {
+	s := small(t, bio.LogRatio, 1, 2, -3, -4)
+	reference.Close(t, "some", result(s, `%flip x 'group == "v"'`).Values, []float64{1, -2, -3, 4}, 0)
+	reference.Close(t, "all", result(s, "%flip x").Values, []float64{-1, -2, 3, 4}, 0)
+	small(t, bio.Log2, 1, 2, 3, 4).Fail("%flip x", "only log ratios")
+}
