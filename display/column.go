@@ -132,6 +132,9 @@ func (c Column) Numbers() []float64 {
 
 // Texts returns every row's [Column.Text].
 func (c Column) Texts() []string {
+	if !c.Numeric() {
+		return append([]string{}, c.texts...)
+	}
 	texts := make([]string, c.Len())
 	for row := range texts {
 		texts[row] = c.Text(row)

@@ -1,7 +1,9 @@
 package display
 
 import (
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode"
@@ -43,12 +45,15 @@ func Number(x float64, digits int) string {
 // AppendExact appends the shortest text that reads back as x.
 func AppendExact(text []byte, x float64) []byte {
 	switch size := math.Abs(x); {
+	case size >= 1e-4 && size < 1e9 && float64(int64(size*1e6+0.5))/1e6 == size:
+		if x < 0 {
+			text = append(text, '-')
+		}
+		return appendMillionths(text, uint64(int64(size*1e6+0.5)))
 	case math.IsNaN(x):
 		return append(text, Missing...)
 	case math.IsInf(x, 1):
 		return append(text, "Inf"...)
-	case size >= 1 && size < 1e9 && math.Round(size*1e6)/1e6 == size:
-		return appendMillionths(text, x)
 	case size >= 1 && size < 1e15:
 		return strconv.AppendFloat(text, x, 'f', -1, 64)
 	}
@@ -56,19 +61,25 @@ func AppendExact(text []byte, x float64) []byte {
 }
 
 // appendMillionths is the quick way for numbers as they are measured, with few decimals.
-func appendMillionths(text []byte, x float64) []byte {
-	text = strconv.AppendInt(text, int64(math.Round(x*1e6)), 10)
-	end := len(text)
-	text = append(text[:end-5], text[end-6:end]...)
-	text[end-6] = '.'
-	for text[end] == '0' {
-		end--
+func appendMillionths(text []byte, n uint64) []byte {
+	whole, decimals := n/1e6, n%1e6
+	if whole < 1000 {
+		zeros := bits.TrailingZeros32(threeDigits[whole]|1<<16) / 8
+		text = binary.LittleEndian.AppendUint32(text, (threeDigits[whole]|0x303030)>>(8*zeros))[:len(text)+3-zeros]
+	} else {
+		text = strconv.AppendUint(text, whole, 10)
 	}
-	if text[end] == '.' {
-		end--
-	}
-	return text[:end+1]
+	digits := uint64(threeDigits[decimals/1000])<<8 | uint64(threeDigits[decimals%1000])<<32
+	return binary.LittleEndian.AppendUint64(text, digits|0x303030303030<<8|'.')[:len(text)+(bits.Len64(digits)+7)/8]
 }
+
+// threeDigits holds each number's digits in its bytes, the first digit lowest.
+var threeDigits = func() (table [1000]uint32) {
+	for n := range uint32(1000) {
+		table[n] = n/100 | n/10%10<<8 | n%10<<16
+	}
+	return table
+}()
 
 // Thousands formats 12345 as "12,345".
 func Thousands(n int) string {

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/xuri/excelize/v2"
 
@@ -18,8 +17,9 @@ import (
 
 // How much is written between looks at the context.
 const (
-	cellsPerBatch = 1 << 16
-	rowsPerCheck  = 256
+	cellsPerBatch      = 1 << 15
+	fewestRowsPerBatch = 32
+	rowsPerCheck       = 256
 )
 
 // Formats lists the file formats of a table.
@@ -27,49 +27,61 @@ func (*Table) Formats() []string { return []string{"tsv", "csv", "txt", "xlsx"} 
 
 // Save writes the whole table at full precision.
 func (t *Table) Save(ctx context.Context, w io.Writer, format string) error {
+	return SaveRows(ctx, w, format, t.Len(), t.slice)
+}
+
+// SaveRows is [Table.Save] for a table that is made a range of rows at a time.
+func SaveRows(ctx context.Context, w io.Writer, format string, rows int, slice func(lo, hi int) *Table) error {
 	switch format {
 	case "tsv", "txt":
-		return t.saveText(ctx, w, '\t')
+		return saveText(ctx, w, '\t', rows, slice)
 	case "csv":
-		return t.saveText(ctx, w, ',')
+		return saveText(ctx, w, ',', rows, slice)
 	case "xlsx":
-		return t.saveWorkbook(ctx, w)
+		return slice(0, rows).saveWorkbook(ctx, w)
 	}
-	return suggest.Unknown("table format", format, t.Formats())
+	return suggest.Unknown("table format", format, new(Table).Formats())
+}
+
+func (t *Table) slice(lo, hi int) *Table {
+	return &Table{columns: Map(t.columns, func(c Column) Column {
+		if c.Numeric() {
+			c.numbers = c.numbers[lo:hi]
+		} else {
+			c.texts = c.texts[lo:hi]
+		}
+		return c
+	})}
 }
 
 // saveText formats batches of rows on every processor, and writes them in order.
-func (t *Table) saveText(ctx context.Context, w io.Writer, separator byte) error {
-	var header []Column
-	for _, name := range t.Names() {
-		header = append(header, Texts(name, []string{name}))
-	}
-	if _, err := w.Write(appendRows(nil, header, 0, 1, separator)); err != nil {
-		return err
-	}
-	batch := max(1, cellsPerBatch/max(1, len(t.columns)))
-	texts := make([][]byte, runtime.GOMAXPROCS(0))
-	for start := 0; start < t.Len() && ctx.Err() == nil; start += batch * len(texts) {
-		var group sync.WaitGroup
-		for i := range texts {
-			lo := min(start+i*batch, t.Len())
-			group.Go(func() { texts[i] = appendRows(texts[i][:0], t.columns, lo, min(lo+batch, t.Len()), separator) })
+func saveText(ctx context.Context, w io.Writer, separator byte, rows int, slice func(lo, hi int) *Table) error {
+	header := Map(slice(0, 0).Names(), func(name string) Column { return Texts(name, []string{name}) })
+	_, err := w.Write(appendRows(nil, &Table{columns: header}, separator))
+	batch := max(fewestRowsPerBatch, cellsPerBatch/max(1, len(header)))
+	texts := make([]chan []byte, 2*runtime.GOMAXPROCS(0)) // a ring of the batches under way
+	start := func(i int, buffer []byte) {
+		if lo, done := i*batch, texts[i%len(texts)]; lo < rows {
+			go func() { done <- appendRows(buffer, slice(lo, min(lo+batch, rows)), separator) }()
 		}
-		group.Wait()
-		for _, text := range texts {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-		}
-		ReportProgress(ctx, "Saving", start, t.Len())
 	}
-	return ctx.Err()
+	for i := range texts {
+		texts[i] = make(chan []byte, 1)
+		start(i, nil)
+	}
+	for i := 0; i*batch < rows && err == nil && ctx.Err() == nil; i++ {
+		text := <-texts[i%len(texts)]
+		_, err = w.Write(text)
+		start(i+len(texts), text[:0])
+		ReportProgress(ctx, "Saving", i*batch, rows)
+	}
+	return cmp.Or(err, ctx.Err())
 }
 
 // appendRows quotes as RFC 4180 does. encoding/csv would need a string for every number.
-func appendRows(text []byte, columns []Column, lo, hi int, separator byte) []byte {
-	special := string(separator) + "\"\r\n"
-	for row := lo; row < hi; row++ {
+func appendRows(text []byte, t *Table, separator byte) []byte {
+	columns, special := t.columns, string(separator)+"\"\r\n"
+	for row := range t.Len() {
 		for i := range columns {
 			column := &columns[i]
 			if i > 0 {

@@ -25,7 +25,7 @@ func TestNumber(t *testing.T) {
 func TestExactNumbersReadBack(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		short := float64(rapid.Int64Range(-1e13, 1e13).Draw(r, "digits")) / math.Pow10(rapid.IntRange(0, 8).Draw(r, "decimals"))
-		if got := string(display.AppendExact(nil, short)); math.Abs(short) >= 1 && got != strconv.FormatFloat(short, 'f', -1, 64) {
+		if got := string(display.AppendExact(nil, short)); math.Abs(short) >= 1e-4 && got != strconv.FormatFloat(short, 'f', -1, 64) {
 			r.Fatalf("%v is written as %s", short, got)
 		}
 		x := rapid.Float64().Draw(r, "x")

@@ -28,12 +28,19 @@ func (d *Dataset) Show(context.Context) ([]display.Output, error) {
 	}, nil
 }
 
-func (d *Dataset) valueTable() *display.Table {
-	names, key := d.SampleNames(), "id"
-	for slices.Contains(names, key) {
+func (d *Dataset) valueTable() *display.Table { return d.valueRows()(0, len(d.Genes)) }
+
+// valueRows returns a maker of tables for ranges of genes.
+func (d *Dataset) valueRows() func(lo, hi int) *display.Table {
+	samples, key := d.SampleNames(), "id"
+	for slices.Contains(samples, key) {
 		key += "_"
 	}
-	return display.MustTable(append([]display.Column{display.Texts(key, d.Genes)}, display.Matrix(names, d.Values)...)...)
+	all := d.Values[:len(d.Genes)*len(samples)] // too few values fail here, not in a goroutine
+	return func(lo, hi int) *display.Table {
+		values := display.Matrix(samples, all[lo*len(samples):hi*len(samples)])
+		return display.MustTable(append([]display.Column{display.Texts(key, d.Genes[lo:hi])}, values...)...)
+	}
 }
 
 // Formats lists the file formats of a dataset: those of a table.
@@ -41,5 +48,5 @@ func (d *Dataset) Formats() []string { return d.Samples.Formats() }
 
 // Save writes the values, with the genes in a first column id.
 func (d *Dataset) Save(ctx context.Context, w io.Writer, format string) error {
-	return d.valueTable().Save(ctx, w, format)
+	return display.SaveRows(ctx, w, format, len(d.Genes), d.valueRows())
 }

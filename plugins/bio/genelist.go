@@ -3,10 +3,12 @@ package bio
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"genebook/display"
 	"genebook/display/suggest"
 	"genebook/kernel/magic"
+	"genebook/plugins/internal/names"
 )
 
 // Genes is any value that will do where genes are wanted: a gene list, a table with a column
@@ -19,11 +21,17 @@ type Genes interface {
 
 // GeneIDs returns the distinct identifiers in order.
 func GeneIDs(genes Genes) ([]string, error) {
+	ids, err := ListedIDs(genes)
+	return Distinct(ids), err
+}
+
+// ListedIDs returns the identifiers as they stand, with any repeats. Do not change them.
+func ListedIDs(genes Genes) ([]string, error) {
 	ids, err := genes.IDs()
 	if err != nil {
 		return nil, fmt.Errorf("genes are wanted, and the %s has %w", genes.Kind(), err)
 	}
-	return Distinct(ids), nil
+	return ids, nil
 }
 
 // GeneList is distinct genes in an order.
@@ -60,22 +68,23 @@ func (l *GeneList) Table() *display.Table { return display.MustTable(display.Tex
 
 // Distinct returns each identifier once, in order of appearance, without empty ones.
 func Distinct(ids []string) []string {
-	seen := make(map[string]bool, len(ids))
-	var distinct []string
+	if len(ids) == 0 {
+		return nil
+	}
+	seen := names.NewSet(len(ids))
 	for _, id := range ids {
-		if id != "" && !seen[id] {
-			seen[id] = true
-			distinct = append(distinct, id)
+		if id != "" {
+			seen.Add(id)
 		}
 	}
-	return distinct
+	return slices.Clip(seen.List)
 }
 
 // Repeated returns the first identifier that stands twice.
 func Repeated(ids []string) (string, bool) {
-	index := Index(ids)
-	for i, id := range ids {
-		if index[id] != i {
+	seen := names.NewSet(len(ids))
+	for _, id := range ids {
+		if _, added := seen.Add(id); !added {
 			return id, true
 		}
 	}

@@ -2,9 +2,11 @@ package bio
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"genebook/display"
+	"genebook/plugins/internal/names"
 )
 
 // GeneSet is a pathway, a term or a module, with its distinct genes.
@@ -51,21 +53,23 @@ func (s *GeneSets) Show(context.Context) ([]display.Output, error) {
 
 // IDs returns the genes that are in any set.
 func (s *GeneSets) IDs() ([]string, error) {
-	var genes []string
+	genes := names.NewSet(0)
 	for _, set := range s.Sets {
-		genes = append(genes, set.Genes...)
+		for _, gene := range set.Genes {
+			genes.Add(gene)
+		}
 	}
-	return Distinct(genes), nil
+	return slices.Clip(genes.List), nil
 }
 
 // Table has a row for each set: id, name, size and genes.
 func (s *GeneSets) Table() *display.Table {
 	n := len(s.Sets)
-	ids, names, genes, sizes := make([]string, n), make([]string, n), make([]string, n), make([]int, n)
+	ids, titles, genes, sizes := make([]string, n), make([]string, n), make([]string, n), make([]int, n)
 	for i, set := range s.Sets {
-		ids[i], names[i], sizes[i], genes[i] = set.ID, set.Name, len(set.Genes), strings.Join(set.Genes, GeneSeparator)
+		ids[i], titles[i], sizes[i], genes[i] = set.ID, set.Name, len(set.Genes), strings.Join(set.Genes, GeneSeparator)
 	}
-	return display.MustTable(display.Texts("id", ids), display.Texts("name", names),
+	return display.MustTable(display.Texts("id", ids), display.Texts("name", titles),
 		display.Integers("size", sizes), display.Texts("genes", genes))
 }
 

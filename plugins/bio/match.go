@@ -6,6 +6,7 @@ import (
 
 	"genebook/display"
 	"genebook/display/suggest"
+	"genebook/plugins/internal/names"
 )
 
 // Match says where wanted genes stand among known ones.
@@ -23,28 +24,27 @@ func MatchGenes(wanted, known []string, where string) (Match, error) {
 	if len(wanted) == 0 {
 		return Match{}, fmt.Errorf("there are no genes to look up in %s: the list is empty", where)
 	}
-	rows := make(map[string][]int, len(known))
-	for row, id := range known {
-		rows[id] = append(rows[id], row)
-	}
+	rows := names.NewRows(known)
 	var match Match
 	var spellings map[string]string
-	taken := map[string]bool{}
+	taken := make([]bool, len(known))
 	for _, id := range wanted {
-		spelling := id
-		if rows[id] == nil {
+		first := rows.First(id)
+		if first < 0 {
 			if spellings == nil {
 				spellings = spellingsOf(known)
 			}
-			if spelling = spellings[strings.ToUpper(id)]; spelling == "" {
+			spelling := spellings[strings.ToUpper(id)]
+			if spelling == "" {
 				match.Missing = append(match.Missing, id)
 				continue
 			}
+			first = rows.First(spelling)
 			match.Recased++
 		}
-		if !taken[spelling] {
-			taken[spelling] = true
-			match.Rows = append(match.Rows, rows[spelling]...)
+		for row := first; row >= 0 && !taken[row]; row = rows.Next(row) {
+			taken[row] = true
+			match.Rows = append(match.Rows, row)
 		}
 	}
 	if len(match.Rows) == 0 {

@@ -10,6 +10,7 @@ import (
 	"genebook/display"
 	"genebook/display/suggest"
 	"genebook/kernel/magic"
+	"genebook/plugins/internal/names"
 )
 
 type joinCommand struct {
@@ -63,28 +64,23 @@ func (c *joinCommand) Run(_ context.Context, call *magic.Call) (magic.Value, err
 
 // pairRows returns the rows of a full join, with -1 where a side has no match.
 func pairRows(leftKeys, rightKeys []string) (left, right []int, err error) {
-	rightRows := make(map[string][]int, len(rightKeys))
-	for row, key := range rightKeys {
-		rightRows[key] = append(rightRows[key], row)
-	}
-	delete(rightRows, "")
-	matched := make(map[string]bool, len(leftKeys))
+	rightRows, matched := names.NewRows(rightKeys), make([]bool, len(rightKeys))
+	left, right = make([]int, 0, len(leftKeys)), make([]int, 0, len(leftKeys))
 	for row, key := range leftKeys {
-		partners := rightRows[key]
-		switch {
-		case len(partners) == 0:
-			partners = []int{-1}
-		case matched[key] && len(partners) > 1:
-			return nil, nil, fmt.Errorf("the key %q repeats in both tables, so its rows cannot be paired", key)
-		default:
-			matched[key] = true
+		first := rightRows.First(key)
+		if first < 0 || key == "" {
+			left, right = append(left, row), append(right, -1)
+			continue
 		}
-		for _, partner := range partners {
-			left, right = append(left, row), append(right, partner)
+		if matched[first] && rightRows.Next(first) >= 0 {
+			return nil, nil, fmt.Errorf("the key %q repeats in both tables, so its rows cannot be paired", key)
+		}
+		for partner := first; partner >= 0; partner = rightRows.Next(partner) {
+			left, right, matched[partner] = append(left, row), append(right, partner), true
 		}
 	}
-	for row, key := range rightKeys {
-		if !matched[key] {
+	for row := range rightKeys {
+		if !matched[row] {
 			left, right = append(left, -1), append(right, row)
 		}
 	}
@@ -94,6 +90,7 @@ func pairRows(leftKeys, rightKeys []string) (left, right []int, err error) {
 // keep drops the unmatched rows that are not wanted, and says which keys had no match.
 func (c *joinCommand) keep(call *magic.Call, left, right []int, leftKeys, rightKeys []string) (keptLeft, keptRight []int, keys []string) {
 	var onlyLeft, onlyRight []string
+	keptLeft, keptRight, keys = left[:0], right[:0], make([]string, 0, len(left))
 	for i := range left {
 		var key string
 		wanted := true

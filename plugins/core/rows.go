@@ -8,6 +8,7 @@ import (
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/condition"
+	"genebook/plugins/internal/names"
 )
 
 type filterCommand struct {
@@ -76,16 +77,15 @@ func (c *countCommand) Run(context.Context, *magic.Call) (magic.Value, error) {
 		return nil, err
 	}
 	var firsts, counts []int
-	groups, columns := map[string]int{}, chosen.Columns()
+	groups, columns := names.NewSet(0), chosen.Columns()
 	for row := range chosen.Len() {
-		key := ""
-		for _, column := range columns {
-			key += column.Text(row) + "\x00"
+		key := columns[0].Text(row)
+		for _, column := range columns[1:] {
+			key += "\x00" + column.Text(row)
 		}
-		group, seen := groups[key]
-		if !seen {
-			group = len(firsts)
-			groups[key], firsts, counts = group, append(firsts, row), append(counts, 0)
+		group, added := groups.Add(key)
+		if added {
+			firsts, counts = append(firsts, row), append(counts, 0)
 		}
 		counts[group]++
 	}

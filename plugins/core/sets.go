@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"genebook/display"
 	"genebook/display/suggest"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/names"
 )
 
 type setOperation int
@@ -31,7 +31,7 @@ func (c *setCommand) Run(_ context.Context, call *magic.Call) (magic.Value, erro
 	}
 	var lists, universes [][]string
 	for _, value := range c.Values {
-		ids, err := bio.GeneIDs(value)
+		ids, err := bio.ListedIDs(value)
 		if err != nil {
 			return nil, err
 		}
@@ -40,13 +40,14 @@ func (c *setCommand) Run(_ context.Context, call *magic.Call) (magic.Value, erro
 			universes = append(universes, universe)
 		}
 	}
-	if spellings := otherSpellings(lists); len(spellings) > 0 {
+	overlap := names.Compare(lists)
+	if spellings := overlap.Spellings(); len(spellings) > 0 {
 		call.Cautionf("Names that differ only in letter case count as different genes: %s.", suggest.Some(spellings, 3))
 	}
-	genes := c.operation.apply(lists)
+	genes := c.operation.apply(overlap)
 	// The background is the genes that could have come out.
 	if c.operation == intersection && len(universes) > 1 {
-		call.Record(bio.Tested{Genes: intersection.apply(universes)})
+		call.Record(bio.Tested{Genes: intersection.apply(names.Compare(universes))})
 	} else if first := bio.Universe(call.Input(c.Values[0]).History); c.operation == difference && first != nil {
 		call.Record(bio.Tested{Genes: first})
 	}
@@ -55,34 +56,19 @@ func (c *setCommand) Run(_ context.Context, call *magic.Call) (magic.Value, erro
 	return &bio.GeneList{Genes: genes}, nil
 }
 
-func (o setOperation) apply(lists [][]string) []string {
+func (o setOperation) apply(overlap names.Overlap) []string {
 	if o == union {
-		return bio.Distinct(slices.Concat(lists...))
+		return slices.Clip(overlap.Names)
 	}
-	genes := slices.Clone(lists[0])
-	for _, other := range lists[1:] {
-		index := bio.Index(other)
-		genes = slices.DeleteFunc(genes, func(gene string) bool {
-			_, found := index[gene]
-			return found == (o == difference)
-		})
+	lists := len(overlap.Members)
+	if o == difference {
+		lists = 1
 	}
-	return genes
-}
-
-// otherSpellings returns pairs such as "TP53 and Tp53" that stand in different lists.
-func otherSpellings(lists [][]string) []string {
-	var pairs []string
-	earlier := map[string]string{}
-	for _, list := range lists {
-		index := bio.Index(list)
-		for _, gene := range list {
-			other, seen := earlier[strings.ToUpper(gene)]
-			if _, here := index[other]; seen && !here {
-				pairs = append(pairs, other+" and "+gene)
-			}
-			earlier[strings.ToUpper(gene)] = gene
+	genes := make([]string, 0, len(overlap.Members[0]))
+	for _, at := range overlap.Members[0] {
+		if int(overlap.Lists[at]) == lists {
+			genes = append(genes, overlap.Names[at])
 		}
 	}
-	return pairs
+	return slices.Clip(genes)
 }

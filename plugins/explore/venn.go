@@ -12,6 +12,7 @@ import (
 	"genebook/display/chart"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/names"
 )
 
 // Venn is the overlaps of some gene lists, and their diagram.
@@ -23,22 +24,27 @@ type Venn struct {
 }
 
 // NewVenn returns the overlaps of two to four named lists.
-func NewVenn(names []string, lists [][]string, options display.PlotOptions) (*Venn, error) {
+func NewVenn(titles []string, lists [][]string, options display.PlotOptions) (*Venn, error) {
+	return vennOf(titles, names.Compare(lists), options)
+}
+
+func vennOf(titles []string, overlap names.Overlap, options display.PlotOptions) (*Venn, error) {
+	lists := overlap.Members
 	if len(lists) < 2 || len(lists) > 4 {
 		return nil, fmt.Errorf("a Venn diagram shows 2 to 4 lists, not %d; %%intersect takes any number", len(lists))
 	}
-	if len(names) != len(lists) {
-		return nil, fmt.Errorf("there are %s for %d lists", display.Count(len(names), "name"), len(lists))
+	if len(titles) != len(lists) {
+		return nil, fmt.Errorf("there are %s for %d lists", display.Count(len(titles), "name"), len(lists))
 	}
-	regionOf := map[string]int{}
+	regionOf := make([]uint8, len(overlap.Names))
 	for i, list := range lists {
 		for _, gene := range list {
 			regionOf[gene] |= 1 << i
 		}
 	}
-	v := &Venn{Names: names, Regions: make([][]string, 1<<len(lists))}
-	for _, gene := range bio.Distinct(slices.Concat(lists...)) {
-		v.Regions[regionOf[gene]] = append(v.Regions[regionOf[gene]], gene)
+	v := &Venn{Names: titles, Regions: make([][]string, 1<<len(lists))}
+	for gene, region := range regionOf {
+		v.Regions[region] = append(v.Regions[region], overlap.Names[gene])
 	}
 	var err error
 	v.Figure, err = v.draw(context.Background(), options)
@@ -113,25 +119,19 @@ type vennCommand struct {
 }
 
 func (c *vennCommand) Run(_ context.Context, call *magic.Call) (magic.Value, error) {
-	names, lists := c.Names, make([][]string, len(c.Lists))
-	spellings, twin := map[string]string{}, ""
+	titles, lists := c.Names, make([][]string, len(c.Lists))
 	for i, value := range c.Lists {
 		var err error
-		if lists[i], err = bio.GeneIDs(value); err != nil {
+		if lists[i], err = bio.ListedIDs(value); err != nil {
 			return nil, err
 		}
 		if len(c.Names) == 0 {
-			names = append(names, cmp.Or(call.Input(value).Name, fmt.Sprint("list ", i+1)))
-		}
-		for _, gene := range lists[i] {
-			if other, seen := spellings[strings.ToUpper(gene)]; seen && other != gene {
-				twin = other + " and " + gene
-			}
-			spellings[strings.ToUpper(gene)] = gene
+			titles = append(titles, cmp.Or(call.Input(value).Name, fmt.Sprint("list ", i+1)))
 		}
 	}
-	if twin != "" {
-		call.Cautionf("Names that differ only in letter case, such as %s, count as different genes.", twin)
+	overlap := names.Compare(lists)
+	if spellings := overlap.Spellings(); len(spellings) > 0 {
+		call.Cautionf("Names that differ only in letter case, such as %s, count as different genes.", spellings[0])
 	}
-	return NewVenn(names, lists, c.options())
+	return vennOf(titles, overlap, c.options())
 }

@@ -1,6 +1,7 @@
 package ontology
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ func ReadGMT(ctx context.Context, path string) (*bio.GeneSets, error) {
 	sets := &bio.GeneSets{Name: strings.TrimSuffix(file.Name, filepath.Ext(file.Name))}
 	err = file.Lines(func(line []byte) error {
 		fields := textfile.Split(string(line), '\t')
-		if strings.Join(fields, "") == "" || strings.HasPrefix(fields[0], "#") {
+		if cmp.Or(fields...) == "" || strings.HasPrefix(fields[0], "#") {
 			return nil
 		}
 		if len(fields) < 2 {

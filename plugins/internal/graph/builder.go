@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/names"
 )
 
 // Builder collects named nodes and edges into a graph, dropping and counting self-loops and
@@ -17,31 +18,30 @@ type Builder struct {
 	SelfLoops int
 	Repeats   int // counted by Graph
 
-	graph        bio.Graph
-	byID, byName map[string]int32
-	fromID       string // of the latest edge
-	from         int32
+	graph      bio.Graph
+	ids, names *names.Set
+	nodes      []int32 // for each of ids
+	fromID     string  // of the latest edge
+	from       int32
 }
 
 // Node adds a node if it is new, and returns its position.
 func (b *Builder) Node(id string) int32 {
-	node, known := b.byID[id]
-	if known {
-		return node
-	} else if b.byID == nil {
-		b.byID, b.byName = map[string]int32{}, map[string]int32{}
+	if b.ids == nil {
+		b.ids, b.names = names.NewSet(0), names.NewSet(0)
+	}
+	if at := b.ids.Find(id); at >= 0 {
+		return b.nodes[at]
 	}
 	id = strings.Clone(id) // it may be a view of a long line
 	name := id
 	if b.Name != nil {
 		name = b.Name(id)
 	}
-	if node, known = b.byName[name]; !known {
-		node = int32(len(b.graph.Nodes))
-		b.byName[name], b.graph.Nodes = node, append(b.graph.Nodes, name)
-	}
-	b.byID[id] = node
-	return node
+	b.ids.Add(id)
+	node, _ := b.names.Add(name)
+	b.nodes, b.graph.Nodes = append(b.nodes, int32(node)), b.names.List
+	return int32(node)
 }
 
 // Edge joins two nodes, adding them if they are new. A repeat keeps the weight of larger size.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"genebook/display/suggest"
+	"genebook/plugins/internal/textfile"
 )
 
 // RepairDates returns identifiers in which a spreadsheet's dates are gene symbols again, where
@@ -14,7 +15,7 @@ import (
 func RepairDates(ids []string, report *Report) []string {
 	numbers, capitalised := 0, 0
 	for _, id := range ids {
-		if isSerial(id) {
+		if textfile.IsDigits(id) {
 			numbers++
 		} else if len(id) > 2 && id[0] >= 'A' && id[0] <= 'Z' && id[1] >= 'a' && id[1] <= 'z' {
 			capitalised++
@@ -48,15 +49,13 @@ func RepairDates(ids []string, report *Report) []string {
 	return ids
 }
 
-func isSerial(id string) bool { return id != "" && strings.Trim(id, "0123456789") == "" }
-
 // asDate reads the ways in which spreadsheets write the date that they made of a symbol.
 // A day's serial number counts only among identifiers that are not numbers.
 func asDate(id string, serials bool) (date time.Time, certain, ok bool) {
 	if len(id) < 5 || len(id) > 19 {
 		return date, false, false
 	}
-	if serials && len(id) == 5 && isSerial(id) {
+	if serials && len(id) == 5 && textfile.IsDigits(id) {
 		days, _ := strconv.Atoi(id)
 		date = time.Date(1899, 12, 30+days, 0, 0, 0, 0, time.UTC)
 		return date, true, date.Year() >= 2000 && date.Year() < 2040 && couldBeGene(date)

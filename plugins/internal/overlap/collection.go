@@ -12,6 +12,7 @@ import (
 	"genebook/display/suggest"
 	"genebook/kernel/magic"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/names"
 )
 
 // Filter chooses sets. Commands embed it, so that these options read the same everywhere.
@@ -170,22 +171,17 @@ func (c *Collection) addSets(sets *bio.GeneSets) error {
 		return errors.New("only an ontology's terms have a depth, and these are plain gene sets")
 	}
 	c.Name, c.Release = sets.Name, sets.Release
-	var known []string
-	var holders [][]int32 // for each known gene, its sets
-	numbers := make(map[string]int, len(c.Genes))
+	known, numbered := names.NewSet(len(c.Genes)), make([][]int32, len(sets.Sets))
 	for at, set := range sets.Sets {
 		c.Sets = append(c.Sets, Set{ID: set.ID, Name: cmp.Or(set.Name, set.ID), Depth: set.Depth, Members: make([]int32, 0, len(set.Genes))})
-		for _, gene := range set.Genes {
-			number, ok := numbers[gene]
-			if !ok {
-				number, known, holders = len(known), append(known, gene), append(holders, make([]int32, 0, 4))
-				numbers[gene] = number
-			}
-			holders[number] = append(holders[number], int32(at))
-		}
+		numbered[at] = display.Map(set.Genes, func(gene string) int32 {
+			number, _ := known.Add(gene)
+			return int32(number)
+		})
 	}
+	holders := transpose(numbered, bio.Sequence32(len(numbered)), len(known.List))
 	// Genes are looked up among the sets' as in an ontology, so an exact spelling always wins.
-	locator := bio.NewLocator(known)
+	locator := bio.NewLocator(known.List)
 	for gene, number := range locator.FindAll(c.Genes) {
 		if number < 0 {
 			continue

@@ -8,7 +8,7 @@ import (
 
 // Split returns the cells of one line, trimmed and without their quotes.
 func Split(line string, separator byte) []string {
-	cells, _ := splitRecord(nil, line, separator)
+	cells, _ := splitRecord(make([]string, 0, min(strings.Count(line, string(separator)), MaxColumns)+1), line, separator)
 	return cells
 }
 
@@ -103,17 +103,24 @@ func isComment(cells []string) bool {
 	return strings.HasPrefix(cells[0], "#") && !isMissingNumber(cells[0])
 }
 
+const cellsPerAllocation = 2048
+
 // scanner yields the rows of text.
 type scanner struct {
 	text      string
 	separator byte
 	line      int // how many lines lie before text
 	width     int
+	room      []string // for the coming rows' cells
 }
 
 func (s *scanner) next() (row, bool) {
 	for s.text != "" {
-		cells, rest := splitRecord(make([]string, 0, s.width), s.text, s.separator)
+		if len(s.room) < s.width {
+			s.room = make([]string, min(max(s.width, cellsPerAllocation), len(s.text)+s.width))
+		}
+		cells, rest := splitRecord(s.room[:0:s.width], s.text, s.separator)
+		s.room = s.room[s.width:]
 		first := s.line + 1
 		s.line += strings.Count(s.text[:len(s.text)-len(rest)], "\n")
 		s.text, s.width = rest, len(cells)

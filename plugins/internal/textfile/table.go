@@ -94,7 +94,7 @@ func readRows(ctx context.Context, path, sheet string) ([]row, byte, error) {
 		return nil, 0, WebPageError(path)
 	}
 	s := scanner{text: text.String(), separator: separatorOf(text.String())}
-	all := grid{path: path}
+	all := grid{path: path, rows: make([]row, 0, min(strings.Count(s.text, "\n"), len(s.text)/8, MaxRows)+1)}
 	for r, ok := s.next(); ok; r, ok = s.next() {
 		if err := all.add(ctx, r); err != nil {
 			return nil, 0, err
