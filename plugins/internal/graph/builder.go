@@ -49,6 +49,9 @@ func (b *Builder) Edge(from, to string, weight float64) {
 	if b.fromID == "" || b.fromID != from { // files often list a node's edges together
 		b.fromID, b.from = from, b.Node(from)
 	}
+	if edges := b.graph.Edges; len(edges) == cap(edges) { // append grows by a quarter, and so copies five times as much
+		b.graph.Edges = slices.Grow(edges, len(edges))
+	}
 	if v, w := b.from, b.Node(to); v == w {
 		b.SelfLoops++
 	} else {

@@ -84,16 +84,17 @@ func readRows(ctx context.Context, path, sheet string) ([]row, byte, error) {
 		return nil, 0, err
 	}
 	defer f.Close()
-	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(f, MaxTableBytes+1)); err != nil {
+	content, err := io.ReadAll(io.LimitReader(f, MaxTableBytes+1))
+	if err != nil {
 		return nil, 0, err
-	} else if text.Len() > MaxTableBytes {
+	} else if len(content) > MaxTableBytes {
 		return nil, 0, tooLarge(path, MaxTableBytes)
 	}
-	if IsWebPage(text.String()) {
+	text := string(content)
+	if IsWebPage(text) {
 		return nil, 0, WebPageError(path)
 	}
-	s := scanner{text: text.String(), separator: separatorOf(text.String())}
+	s := scanner{text: text, separator: separatorOf(text)}
 	all := grid{path: path, rows: make([]row, 0, min(strings.Count(s.text, "\n"), len(s.text)/8, MaxRows)+1)}
 	for r, ok := s.next(); ok; r, ok = s.next() {
 		if err := all.add(ctx, r); err != nil {
