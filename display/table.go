@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"genebook/display/suggest"
 )
@@ -105,9 +106,18 @@ func (t *Table) Numbers(name string) ([]float64, error) {
 		return nil, err
 	}
 	if !column.Numeric() {
-		return nil, fmt.Errorf("column %q holds text, not numbers", name)
+		example := ""
+		if row := slices.IndexFunc(column.texts, isWord); row >= 0 {
+			example = fmt.Sprintf(", such as %.40q in row %d", column.texts[row], row+1)
+		}
+		return nil, fmt.Errorf("column %q holds text, not numbers%s", name, example)
 	}
 	return column.Numbers(), nil
+}
+
+func isWord(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return text != "" && err != nil
 }
 
 // IDs returns the column id.

@@ -26,13 +26,12 @@ func ReadGeneInfo(ctx context.Context, path string) (*GeneInfo, error) {
 	info := &GeneInfo{map[string][]string{}, map[string][]string{}, map[string][]string{}, map[string][]string{}}
 	taxon := ""
 	err := textfile.Lines(ctx, path, func(line []byte) error {
-		if len(line) == 0 || line[0] == '#' {
-			return nil
-		}
-		cells := strings.SplitN(string(line), "\t", 7) // tax_id, GeneID, Symbol, LocusTag, Synonyms, dbXrefs
+		cells := textfile.Split(string(line), '\t') // tax_id, GeneID, Symbol, LocusTag, Synonyms, dbXrefs
 		switch {
+		case cmp.Or(cells...) == "" || strings.HasPrefix(cells[0], "#"):
+			return nil
 		case len(cells) < 7:
-			return errors.New("this is not a line of NCBI's gene_info")
+			return errors.New("this is not a line of NCBI's gene_info, which has seven or more columns, separated by tabs")
 		case len(info.entrez) >= maxGenes:
 			return errors.New("there are more genes than the limit; use the file of one species")
 		}

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -85,7 +86,11 @@ func (c *genesCommand) fromFile(ctx context.Context, path string) ([]string, err
 	}
 	for at, row := range rows[:min(len(rows), mostTitleRows)] {
 		if column := slices.IndexFunc(row, isHeader); column >= 0 {
-			return cellsOf(rows[at+1:], column), nil
+			cells := cellsOf(rows[at+1:], column)
+			if cmp.Or(cells...) == "" {
+				return nil, fmt.Errorf("%s has no genes under %q", path, row[column])
+			}
+			return cells, nil
 		}
 	}
 	switch {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"genebook/display"
 	"genebook/kernel/magic"
@@ -111,6 +112,11 @@ func readRanking(ctx context.Context, path string) (*display.Table, error) {
 		return err == nil
 	})
 	if first >= 0 && !slices.ContainsFunc(rows[first:], func(row []string) bool { return len(row) > 2 }) {
+		// Below a header, a row with a mistyped score is no part of it, and must not go unnoticed.
+		header := slices.IndexFunc(rows, func(row []string) bool { return len(row) == 2 })
+		for first > header+1 && strings.ContainsFunc(textfile.CellAt(rows[first-1], 1), unicode.IsDigit) {
+			first--
+		}
 		return textfile.TableOf(ctx, []string{"id", "score"}, rows[first:], textfile.Options{Key: true})
 	}
 	table, err := textfile.ReadTable(ctx, path, textfile.Options{Key: true})

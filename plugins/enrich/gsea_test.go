@@ -141,6 +141,7 @@ func TestRankingFiles(t *testing.T) {
 	}
 	s.Fail("%gsea '"+ontologytest.Write(t, "a.rnk", "G01\t1\nG02\t1\n")+"' --sets sets", "different scores")
 	s.Fail("%gsea '"+ontologytest.Write(t, "a.rnk", "G01\tInf\nG02\t1\n")+"' --sets sets", "infinite")
+	s.Fail("%gsea '"+ontologytest.Write(t, "a.rnk", "gene,log2fc\nG01,about 3\nG02,1\nG20,-2\n")+"' --sets sets", `such as "about 3" in row 1`)
 	s.Fail("%gsea list --sets sets", "--rank")
 }
 
