@@ -9,6 +9,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"genebook/display"
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/counts"
 	"genebook/plugins/internal/design"
@@ -85,9 +86,10 @@ func LogCPM(ctx context.Context, d *bio.Dataset, prior float64) (*bio.Dataset, e
 	}
 	share := prior / stats.Mean(libraries)
 	million := 1e6 / (1 + 2*share)
+	perRead := display.Map(libraries, func(reads float64) float64 { return million / reads })
 	return mapRows(ctx, "Taking logs", rescaled(d, bio.Log2), func(_ int, out, row []float64) {
 		for i, count := range row {
-			out[i] = stats.Log2((count/libraries[i] + share) * million)
+			out[i] = stats.Log2(count*perRead[i] + share*million)
 		}
 	})
 }
