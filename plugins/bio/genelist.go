@@ -72,11 +72,7 @@ func Distinct(ids []string) []string {
 		return nil
 	}
 	seen := names.NewSet(len(ids))
-	for _, id := range ids {
-		if id != "" {
-			seen.Add(id)
-		}
-	}
+	seen.AddAll(ids, nil)
 	return slices.Clip(seen.List)
 }
 

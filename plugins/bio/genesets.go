@@ -55,9 +55,7 @@ func (s *GeneSets) Show(context.Context) ([]display.Output, error) {
 func (s *GeneSets) IDs() ([]string, error) {
 	genes := names.NewSet(0)
 	for _, set := range s.Sets {
-		for _, gene := range set.Genes {
-			genes.Add(gene)
-		}
+		genes.AddAll(set.Genes, nil)
 	}
 	return slices.Clip(genes.List), nil
 }

@@ -40,7 +40,7 @@ func (e rowExpression) formula() formula {
 	columns := map[string]formula{}
 	for _, column := range e.columns {
 		columns[column.variable] = columnFormula(column.Column)
-		columns[column.absent] = formula{truth: func(row int) bool { return column.IsMissing(row) }}
+		columns[column.absent] = missingFormula(column.Column)
 	}
 	return translator{columns, e.env}.formula(e.root)
 }
@@ -52,7 +52,10 @@ func (s Scope) interpret(e rowExpression, use func(row int, result any) error) e
 		return err
 	}
 	var machine vm.VM
-	return s.eachRow(e.table, func(row int) error {
+	for row := range e.table.Len() {
+		if row%blockRows == 0 && s.interrupted() != nil {
+			return s.interrupted()
+		}
 		for _, column := range e.columns {
 			e.env[column.variable], e.env[column.absent] = cell(column.Column, row), column.IsMissing(row)
 		}
@@ -60,20 +63,26 @@ func (s Scope) interpret(e rowExpression, use func(row int, result any) error) e
 		if err != nil {
 			return fmt.Errorf("in %q, at row %d: %w", e.text, row+1, plain(err))
 		}
-		return use(row, result)
-	})
-}
-
-func (s Scope) eachRow(table *display.Table, visit func(row int) error) error {
-	for row := range table.Len() {
-		if row%1024 == 0 && s.ctx != nil && s.ctx.Err() != nil {
-			return s.ctx.Err()
-		}
-		if err := visit(row); err != nil {
+		if err := use(row, result); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// eachBlock visits the ranges of rows that a vector computes at a time.
+func (s Scope) eachBlock(table *display.Table, visit func(lo, n int)) error {
+	for lo := 0; lo < table.Len() && s.interrupted() == nil; lo += blockRows {
+		visit(lo, min(blockRows, table.Len()-lo))
+	}
+	return s.interrupted()
+}
+
+func (s Scope) interrupted() error {
+	if s.ctx == nil {
+		return nil
+	}
+	return s.ctx.Err()
 }
 
 // bindColumns renames each free name to a variable of env: a column, or else a workspace value.

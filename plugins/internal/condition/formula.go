@@ -8,35 +8,48 @@ import (
 	"genebook/display"
 )
 
-// formula is an expression as a function of the row; exactly one field is set. expr boxes every
-// value, so the plain arithmetic and logic of most conditions runs twenty times faster this way.
+// formula computes an expression a block of rows at a time; exactly one field is set. expr boxes
+// every value, so the plain arithmetic and logic of most conditions is far faster this way.
 // Anything else, and every mistake, gives the zero formula and is left to expr.
 type formula struct {
-	number func(row int) float64
-	truth  func(row int) bool
-	text   func(row int) string
+	number vector[float64]
+	truth  vector[bool]
+	text   vector[string]
 }
 
 func columnFormula(column display.Column) formula {
+	numbers := newVector(column.CopyNumbers)
 	switch column.Type() {
 	case display.TextType:
-		return formula{text: func(row int) string { return column.Text(row) }}
+		return formula{text: newVector(func(out []string, lo int) {
+			for i := range out {
+				out[i] = column.Text(lo + i)
+			}
+		})}
 	case display.BoolType:
-		return formula{truth: func(row int) bool { return column.Number(row) == 1 }}
+		return formula{truth: comparison("==", numbers, constant(1.0))}
 	default:
-		return formula{number: func(row int) float64 { return column.Number(row) }}
+		return formula{number: numbers}
 	}
+}
+
+func missingFormula(column display.Column) formula {
+	if !column.Numeric() {
+		return formula{truth: comparison("==", columnFormula(column).text, constant(""))}
+	}
+	numbers := newVector(column.CopyNumbers)
+	return formula{truth: comparison("!=", numbers, numbers)} // only NaN differs from itself
 }
 
 func constantFormula(value any) formula {
 	if number, ok := asNumber(value); ok {
-		return formula{number: func(int) float64 { return number }}
+		return formula{number: constant(number)}
 	}
 	switch value := value.(type) {
 	case bool:
-		return formula{truth: func(int) bool { return value }}
+		return formula{truth: constant(value)}
 	case string:
-		return formula{text: func(int) string { return value }}
+		return formula{text: constant(value)}
 	}
 	return formula{}
 }
@@ -67,7 +80,9 @@ func (t translator) formula(node ast.Node) formula {
 	case *ast.BinaryNode:
 		return binary(node.Operator, t.formula(node.Left), t.formula(node.Right))
 	case *ast.ConditionalNode:
-		return conditional(t.formula(node.Cond).truth, t.formula(node.Exp1), t.formula(node.Exp2))
+		if holds, yes, no := t.formula(node.Cond).truth, t.formula(node.Exp1).truth, t.formula(node.Exp2).truth; holds != nil && yes != nil && no != nil {
+			return formula{truth: choice(holds, yes, no)}
+		}
 	case *ast.BuiltinNode:
 		if len(node.Arguments) == 1 {
 			return unary(node.Name, t.formula(node.Arguments[0]))
@@ -80,17 +95,16 @@ func (t translator) formula(node ast.Node) formula {
 	return formula{}
 }
 
-func unary(name string, operand formula) formula {
-	x, holds := operand.number, operand.truth
+func unary(name string, x formula) formula {
 	switch f := mathFunctions[name]; {
-	case x != nil && f != nil:
-		return formula{number: func(row int) float64 { return f(x(row)) }}
-	case x != nil && name == "abs":
-		return formula{number: func(row int) float64 { return math.Abs(x(row)) }}
-	case x != nil && name == "-":
-		return formula{number: func(row int) float64 { return -x(row) }}
-	case holds != nil && (name == "!" || name == "not"):
-		return formula{truth: func(row int) bool { return !holds(row) }}
+	case x.number != nil && f != nil:
+		return formula{number: apply(f, x.number)}
+	case x.number != nil && name == "abs":
+		return formula{number: apply(math.Abs, x.number)}
+	case x.number != nil && name == "-":
+		return formula{number: arithmetic("*", constant(-1.0), x.number)}
+	case x.truth != nil && (name == "!" || name == "not"):
+		return formula{truth: choice(x.truth, constant(false), constant(true))}
 	}
 	return formula{}
 }
@@ -102,53 +116,9 @@ func binary(operator string, left, right formula) formula {
 	case left.text != nil && right.text != nil:
 		return formula{truth: comparison(operator, left.text, right.text)}
 	case a != nil && b != nil && (operator == "&&" || operator == "and"):
-		return formula{truth: func(row int) bool { return a(row) && b(row) }}
+		return formula{truth: choice(a, b, constant(false))}
 	case a != nil && b != nil && (operator == "||" || operator == "or"):
-		return formula{truth: func(row int) bool { return a(row) || b(row) }}
+		return formula{truth: choice(a, constant(true), b)}
 	}
 	return formula{}
-}
-
-func arithmetic(operator string, a, b func(int) float64) func(int) float64 {
-	switch operator {
-	case "+":
-		return func(row int) float64 { return a(row) + b(row) }
-	case "-":
-		return func(row int) float64 { return a(row) - b(row) }
-	case "*":
-		return func(row int) float64 { return a(row) * b(row) }
-	case "/":
-		return func(row int) float64 { return a(row) / b(row) }
-	}
-	return nil
-}
-
-func comparison[T float64 | string](operator string, a, b func(int) T) func(int) bool {
-	switch operator {
-	case "<":
-		return func(row int) bool { return a(row) < b(row) }
-	case "<=":
-		return func(row int) bool { return a(row) <= b(row) }
-	case ">":
-		return func(row int) bool { return a(row) > b(row) }
-	case ">=":
-		return func(row int) bool { return a(row) >= b(row) }
-	case "==":
-		return func(row int) bool { return a(row) == b(row) }
-	case "!=":
-		return func(row int) bool { return a(row) != b(row) }
-	}
-	return nil
-}
-
-func conditional(holds func(int) bool, yes, no formula) formula {
-	if holds == nil || yes.truth == nil || no.truth == nil {
-		return formula{}
-	}
-	return formula{truth: func(row int) bool {
-		if holds(row) {
-			return yes.truth(row)
-		}
-		return no.truth(row)
-	}}
 }

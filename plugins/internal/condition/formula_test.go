@@ -54,7 +54,7 @@ func TestFormulasAgreeWithExpr(t *testing.T) {
 			}
 			err = Scope{}.interpret(e, func(row int, want any) error {
 				number, _ := asNumber(want)
-				if threeValued && f.truth(row) != want || !threeValued && slices.Compare([]float64{f.number(row)}, []float64{number}) != 0 {
+				if threeValued && f.truth(0, table.Len())[row] != want || !threeValued && slices.Compare(f.number(0, table.Len())[row:row+1], []float64{number}) != 0 {
 					return fmt.Errorf("%s in row %d is not %v", text, row, want)
 				}
 				return nil
@@ -63,5 +63,16 @@ func TestFormulasAgreeWithExpr(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+	}
+}
+
+func TestFormulasCrossBlocks(t *testing.T) {
+	all := display.Sequence(3*blockRows + 7)
+	table := display.MustTable(display.Integers("n", all))
+	if rows, err := Rows(table, "n + n >= 2000 && n != 3078"); err != nil || !slices.Equal(rows, all[1000:3078]) {
+		t.Errorf("got %d rows, %v", len(rows), err)
+	}
+	if column, err := (Scope{}).Column(table, "m", "(n + n) / 2"); err != nil || !slices.Equal(column.Texts(), table.Columns()[0].Texts()) {
+		t.Errorf("the column differs, %v", err)
 	}
 }

@@ -31,11 +31,12 @@ func (s Scope) Rows(table *display.Table, text string) ([]int, error) {
 	}
 	var rows []int
 	if holds := e.formula().truth; holds != nil {
-		err := s.eachRow(table, func(row int) error {
-			if holds(row) {
-				rows = append(rows, row)
+		err := s.eachBlock(table, func(lo, n int) {
+			for i, kept := range holds(lo, n) {
+				if kept {
+					rows = append(rows, lo+i)
+				}
 			}
-			return nil
 		})
 		return rows, err
 	}
@@ -60,10 +61,7 @@ func (s Scope) Column(table *display.Table, name, text string) (display.Column, 
 	}
 	numbers := make([]float64, table.Len())
 	if value := e.formula().number; value != nil { // a missing value stays NaN by itself
-		err := s.eachRow(table, func(row int) error {
-			numbers[row] = value(row)
-			return nil
-		})
+		err := s.eachBlock(table, func(lo, n int) { copy(numbers[lo:], value(lo, n)) })
 		return columnOfNumbers(name, numbers), err
 	}
 	texts, needed, numeric := make([]string, table.Len()), neededBy(&e.root, e.columns), true

@@ -10,11 +10,11 @@ import (
 
 // expandTables turns each table of env into the list of rows that expr needs. That list is
 // large, so a table that is only counted is replaced by the count.
-func expandTables(root *ast.Node, env environment) {
+func (s Scope) expandTables(root *ast.Node, env environment) error {
 	ast.Walk(root, visitor(func(node *ast.Node) {
 		if call, ok := (*node).(*ast.BuiltinNode); ok && len(call.Arguments) > 0 {
 			if table, ok := tableAt(call.Arguments[0], env); ok {
-				if answer := countRows(call, table, env); answer != nil {
+				if answer := s.countRows(call, table, env); answer != nil {
 					env[call.Arguments[0].String()] = nil
 					*node = answer
 				}
@@ -22,10 +22,11 @@ func expandTables(root *ast.Node, env environment) {
 		}
 	}))
 	for name, value := range env {
-		if table, ok := value.(*display.Table); ok {
+		if table, ok := value.(*display.Table); ok && s.interrupted() == nil {
 			env[name] = rowsOf(table)
 		}
 	}
+	return s.interrupted()
 }
 
 func tableAt(node ast.Node, env environment) (*display.Table, bool) {
@@ -38,7 +39,7 @@ func tableAt(node ast.Node, env environment) (*display.Table, bool) {
 }
 
 // countRows answers len, count, all and any, or returns nil.
-func countRows(call *ast.BuiltinNode, table *display.Table, env environment) ast.Node {
+func (s Scope) countRows(call *ast.BuiltinNode, table *display.Table, env environment) ast.Node {
 	if call.Name == "len" && len(call.Arguments) == 1 {
 		return &ast.IntegerNode{Value: table.Len()}
 	}
@@ -55,15 +56,21 @@ func countRows(call *ast.BuiltinNode, table *display.Table, env environment) ast
 	if holds == nil {
 		return nil
 	}
-	for row := range table.Len() {
-		if holds(row) {
-			count++
+	err := s.eachBlock(table, func(lo, n int) {
+		found := 0
+		for _, kept := range holds(lo, n) {
+			if kept {
+				found++
+			}
 		}
-	}
-	switch call.Name {
-	case "all":
+		count += found
+	})
+	switch {
+	case err != nil:
+		return nil
+	case call.Name == "all":
 		return &ast.BoolNode{Value: count == table.Len()}
-	case "any":
+	case call.Name == "any":
 		return &ast.BoolNode{Value: count > 0}
 	}
 	return &ast.IntegerNode{Value: count}

@@ -115,8 +115,10 @@ func (s Scope) bindVariables(root *ast.Node, env environment, allowed func(name 
 			*node = &ast.IdentifierNode{Value: env.add(value)}
 		}
 	}))
-	expandTables(root, env)
-	return failure
+	if failure != nil {
+		return failure
+	}
+	return s.expandTables(root, env)
 }
 
 // load returns a workspace value as a scalar, a list of genes, a table or one of its

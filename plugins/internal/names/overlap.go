@@ -19,15 +19,12 @@ func Compare(lists [][]string) Overlap {
 	o := Overlap{Members: make([][]int32, len(lists)), Lists: make([]int32, total)}
 	for i, list := range lists {
 		members := make([]int32, 0, len(list))
-		for _, name := range list {
-			if name == "" {
-				continue
-			}
-			if at, _ := all.Add(name); latest[at] != int32(i+1) {
+		all.AddAll(list, func(at int) {
+			if latest[at] != int32(i+1) {
 				latest[at], members = int32(i+1), append(members, int32(at))
 				o.Lists[at]++
 			}
-		}
+		})
 		o.Members[i] = members
 	}
 	o.Names, o.Lists = all.List, o.Lists[:len(all.List)]
