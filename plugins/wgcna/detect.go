@@ -84,7 +84,7 @@ func (s Settings) bytes(genes, samples float64) float64 {
 	if s.Single {
 		size = 4
 	}
-	return size*genes*genes + 8*genes*(4*samples+1000)
+	return size*genes*genes + 8*genes*(4*samples+1800)
 }
 
 // release hands large dead matrices back at once. Left to itself, the collector would let the

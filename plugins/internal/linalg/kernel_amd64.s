@@ -96,7 +96,7 @@ step: \
 	STORE512(Z26, Z27, Z28); \
 	STORE512(Z29, Z30, Z31)
 
-// AVX2: 6 rows of 2 vectors.
+// AVX2: 6 rows of 2 vectors, four steps at a time.
 
 #define START256(x, y) \
 	VPXOR      x, x, x; \
@@ -105,10 +105,20 @@ step: \
 	PREFETCHT0 63(R10); \
 	NEXT(R10, R11)
 
-#define STEP256(i, x, y) \
-	BROADCAST (i*SIZE)(SI), Y2; \
+#define ROW256(i, x, y) \
+	BROADCAST ((i)*SIZE)(SI), Y2; \
 	FMA       Y0, Y2, x; \
 	FMA       Y1, Y2, y
+
+#define STEP256(k) \
+	VMOVUPS (k*64)(DI), Y0; \
+	VMOVUPS (k*64+32)(DI), Y1; \
+	ROW256(k*6, Y3, Y4); \
+	ROW256(k*6+1, Y5, Y6); \
+	ROW256(k*6+2, Y7, Y8); \
+	ROW256(k*6+3, Y9, Y10); \
+	ROW256(k*6+4, Y11, Y12); \
+	ROW256(k*6+5, Y13, Y14)
 
 #define STORE256(x, y) \
 	ADD     (DX), x, x; \
@@ -124,20 +134,29 @@ step: \
 	START256(Y9, Y10); \
 	START256(Y11, Y12); \
 	START256(Y13, Y14); \
+	JMP test; \
 	PCALIGN $64; \
-step: \
-	VMOVUPS (DI), Y0; \
-	VMOVUPS 32(DI), Y1; \
-	STEP256(0, Y3, Y4); \
-	STEP256(1, Y5, Y6); \
-	STEP256(2, Y7, Y8); \
-	STEP256(3, Y9, Y10); \
-	STEP256(4, Y11, Y12); \
-	STEP256(5, Y13, Y14); \
+four: \
+	STEP256(0); \
+	STEP256(1); \
+	PREFETCHT0 1024(SI); \
+	STEP256(2); \
+	STEP256(3); \
+	PREFETCHT0 1088(SI); \
+	ADDQ $(24*SIZE), SI; \
+	ADDQ $256, DI; \
+test: \
+	SUBQ $4, CX; \
+	JGE  four; \
+	ADDQ $4, CX; \
+	JZ   store; \
+one: \
+	STEP256(0); \
 	ADDQ $(6*SIZE), SI; \
 	ADDQ $64, DI; \
 	DECQ CX; \
-	JNZ  step; \
+	JNZ  one; \
+store: \
 	STORE256(Y3, Y4); \
 	STORE256(Y5, Y6); \
 	STORE256(Y7, Y8); \

@@ -11,9 +11,9 @@ import (
 // The blocking follows Goto and van de Geijn (2008). Sizes in rows and columns are multiples
 // of every kernel's tile.
 const (
-	passDepth  = 384 // terms added in one pass over the result: a left panel stays in the L1 cache
-	blockBytes = 960 // of a result row in one task: the right panels stay in the L2 cache
-	blockRows  = 960 // result rows in one task, which takes milliseconds
+	passDepth  = 768  // terms added in one pass over the result: a left panel stays in the L1 cache
+	blockBytes = 384  // of a result row in one task: the right panels stay in the L2 cache
+	blockRows  = 1920 // result rows in one task, which takes milliseconds
 	bandRows   = 96
 )
 
