@@ -104,6 +104,7 @@ func display0Symbols() []gocell.Symbol {
 		{Name: "Column.Number", Declaration: "func (display.Column).Number(row int) float64\n\nNumber returns a row's number; NaN if it is missing or the column holds text."},
 		{Name: "Column.Text", Declaration: "func (display.Column).Text(row int) string\n\nText returns a row's value as text at full precision; \"\" if it is missing."},
 		{Name: "Column.Numbers", Declaration: "func (display.Column).Numbers() []float64\n\nNumbers returns every row's [Column.Number]."},
+		{Name: "Column.CopyNumbers", Declaration: "func (display.Column).CopyNumbers(out []float64, from int)\n\nCopyNumbers fills out with a numeric column's values from a row on."},
 		{Name: "Column.Texts", Declaration: "func (display.Column).Texts() []string\n\nTexts returns every row's [Column.Text]."},
 		{Name: "Column.Levels", Declaration: "func (display.Column).Levels() (levels []string, index []int)\n\nLevels returns the distinct values in order of appearance, and each row's index among\nthem, which is -1 for a missing value."},
 		{Name: "Column.Take", Declaration: "func (display.Column).Take(rows []int) display.Column\n\nTake returns the given rows in order. Row -1 gives a missing value."},

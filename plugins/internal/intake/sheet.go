@@ -110,11 +110,18 @@ func (s *Sheet) match(names []string, column int, cells []string) key {
 	exact, loose, claims := map[string][]int{}, map[string][]int{}, map[string]int{}
 	for row, cell := range cells {
 		if cell != "" {
-			exact[cell], loose[looseName(cell)] = append(exact[cell], row), append(loose[looseName(cell)], row)
+			exact[cell] = append(exact[cell], row)
 		}
 	}
-	for _, name := range names {
-		claims[looseName(name)]++
+	if slices.ContainsFunc(names, func(name string) bool { return exact[name] == nil }) {
+		for row, cell := range cells {
+			if cell != "" {
+				loose[looseName(cell)] = append(loose[looseName(cell)], row)
+			}
+		}
+		for _, name := range names {
+			claims[looseName(name)]++
+		}
 	}
 	k := key{column: column, rows: slices.Repeat([]int{-1}, len(names))}
 	for i, name := range names {
