@@ -10,9 +10,9 @@ import (
 // Set numbers distinct names in order of appearance. It is faster than a map, because its
 // table is a third of the size and holds no pointers.
 type Set struct {
-	List  []string
-	slots []uint64 // half of the name's hash above its position + 1; 0 is free
-	touched byte // keeps the compiler from dropping the reads ahead
+	List    []string
+	slots   []uint64 // half of the name's hash above its position + 1; 0 is free
+	touched byte     // keeps the compiler from dropping the reads ahead
 }
 
 var seed = maphash.MakeSeed()
