@@ -6,6 +6,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"genebook/display"
@@ -161,7 +162,7 @@ func TestAnotherPlatform(t *testing.T) {
 func TestFirstFormatStillReads(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const stored = `{"format":"genebook-svm","version":%d,"by":"group","case":"case","control":"control","scale":"log2","machine":{"genes":["G0"],` +
-		`"means":[8],"sds":[2],"scaled":true,"kernel":"linear","support":[1,-1],"coefficients":[0.5,-0.5],"intercept":0.25}}`
+		`"means":[8],"sds":[2],"scaled":true,"kernel":"linear","support":"AAAAAAAA8D8AAAAAAADwvw==","coefficients":[0.5,-0.5],"intercept":0.25}}` // support 1 and -1
 	s := newSession(t, simulated(t, 1, 2, 0))
 	for version := range 2 {
 		if err := os.WriteFile(fmt.Sprint(version+1, ".json"), fmt.Appendf(nil, stored, version+1), 0o600); err != nil {
@@ -172,6 +173,12 @@ func TestFirstFormatStillReads(t *testing.T) {
 	want := display.Map(magictest.Get[*bio.Dataset](s, "x").Row(0), func(x float64) float64 { return (x-8)/2 + 0.25 })
 	reference.Close(t, "decisions", column(s, "p.predictions", "decision"), want, 1e-14)
 	s.Fail("%model 2.json", "version 2")
+	for support, want := range map[string]string{"AAAAAAAA8D8=": "differ in length", "AAAAAAAA8D8AAAAAAAD4fw==": "no number", "1,-1": "damaged"} {
+		if err := os.WriteFile("damaged.json", []byte(strings.Replace(fmt.Sprintf(stored, 1), "AAAAAAAA8D8AAAAAAADwvw==", support, 1)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s.Fail("%model damaged.json", want)
+	}
 }
 
 func TestThreadsDoNotMatter(t *testing.T) {

@@ -19,18 +19,18 @@ const (
 
 // Machine is a trained C-SVC. Its decision value, Σ coefficient K + intercept, is positive for a case.
 type Machine struct {
-	Genes  []string  `json:"genes"`
-	Means  []float64 `json:"means"`
-	SDs    []float64 `json:"sds"` // 0 for a gene that was constant, which then counts for nothing
-	Scaled bool      `json:"scaled"`
+	Genes  []string
+	Means  []float64
+	SDs    []float64 // 0 for a gene that was constant, which then counts for nothing
+	Scaled bool
 
-	Kernel string  `json:"kernel"`
-	Cost   float64 `json:"cost"`
-	Gamma  float64 `json:"gamma"`
+	Kernel string
+	Cost   float64
+	Gamma  float64
 
-	Support      []float64 `json:"support"` // the support vectors, scaled, one after another
-	Coefficients []float64 `json:"coefficients"`
-	Intercept    float64   `json:"intercept"`
+	Support      []float64 // the support vectors, scaled, one after another
+	Coefficients []float64
+	Intercept    float64
 
 	rows []int // the genes' places in the training dataset
 }
