@@ -57,9 +57,21 @@ func (c *setsCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	if err != nil {
 		return nil, err
 	}
+	sets, err := c.choose(call, source)
+	if err != nil {
+		return nil, err
+	}
+	call.Methodf("Gene sets were taken from %s (%s with %s).", overlap.Origin(sets.Name, sets.Release), display.Count(len(sets.Sets), "set"), c.Filter)
+	return sets, nil
+}
+
+// choose returns the sets that pass the filter. Whole ones keep their genes' order.
+func (c *setsCommand) choose(call *magic.Call, source bio.Sets) (*bio.GeneSets, error) {
 	within := bio.Genes(source)
 	if c.Within != nil {
 		within = c.Within
+	} else if plain, ok := source.(*bio.GeneSets); ok {
+		return c.Choose(plain)
 	}
 	genes, err := bio.GeneIDs(within)
 	if err != nil {
@@ -72,25 +84,9 @@ func (c *setsCommand) Run(ctx context.Context, call *magic.Call) (magic.Value, e
 	if c.Within != nil {
 		collection.Report(call, "genes given")
 	}
-	call.Methodf("Gene sets were taken from %s (%s with %s).", collection.Origin(), display.Count(len(collection.Sets), "set"), c.Filter)
-	return keptSets(source, collection, c.Within != nil), nil
-}
-
-// keptSets returns the collection's sets. Whole ones keep their genes' order.
-func keptSets(source bio.Sets, collection *overlap.Collection, restricted bool) *bio.GeneSets {
-	whole := map[string][]string{}
-	if plain, ok := source.(*bio.GeneSets); ok && !restricted {
-		for _, set := range plain.Sets {
-			whole[set.ID] = set.Genes
-		}
-	}
 	return &bio.GeneSets{Name: collection.Name, Release: collection.Release, Sets: display.Map(collection.Sets, func(set overlap.Set) bio.GeneSet {
-		genes := whole[set.ID]
-		if genes == nil {
-			genes = bio.Pick(collection.Genes, set.Members)
-		}
-		return bio.GeneSet{ID: set.ID, Name: set.Name, Depth: set.Depth, Genes: genes}
-	})}
+		return bio.GeneSet{ID: set.ID, Name: set.Name, Depth: set.Depth, Genes: bio.Pick(collection.Genes, set.Members)}
+	})}, nil
 }
 
 func (c *setsCommand) load(ctx context.Context, call *magic.Call) (bio.Sets, error) {

@@ -4,7 +4,6 @@ package overlap
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,48 +13,6 @@ import (
 	"genebook/plugins/bio"
 	"genebook/plugins/internal/names"
 )
-
-// Filter chooses sets. Commands embed it, so that these options read the same everywhere.
-type Filter struct {
-	Aspect   string `option:"aspect" choices:"BP,MF,CC,all" help:"of an ontology: biological process (if left out), molecular function or cellular component"`
-	MinSize  int    `option:"min-size" min:"1" help:"fewest genes in a set, counting only those in the analysis"`
-	MaxSize  int    `option:"max-size" min:"0" help:"most genes in a set; 0 is no limit"`
-	MinDepth int    `option:"min-depth" min:"0" help:"least depth of a term; the root has 1"`
-	MaxDepth int    `option:"max-depth" min:"0" help:"greatest depth of a term; 0 is no limit"`
-}
-
-// broadestTerm is the default limit on an ontology's terms. Larger ones say little, and the root
-// would come out enriched in any list of well-studied genes.
-const broadestTerm = 500
-
-// LimitTerms leaves out an ontology's broadest terms, unless the user set a limit.
-func (f *Filter) LimitTerms(call *magic.Call, sets bio.Sets) {
-	if _, ok := sets.(*bio.Ontology); ok && !call.Given("max-size") && f.MinSize <= broadestTerm {
-		f.MaxSize = broadestTerm
-		call.Settle("max-size", fmt.Sprint(broadestTerm))
-	}
-}
-
-func (f Filter) keeps(set Set) bool {
-	size := len(set.Members)
-	return size >= max(f.MinSize, 1) && (f.MaxSize == 0 || size <= f.MaxSize) &&
-		set.Depth >= f.MinDepth && (f.MaxDepth == 0 || set.Depth <= f.MaxDepth)
-}
-
-// String words the limits, as in "5 to 500 genes".
-func (f Filter) String() string {
-	text := "at least " + display.Count(max(f.MinSize, 1), "gene")
-	if f.MaxSize > 0 {
-		text = fmt.Sprintf("%d to %s", max(f.MinSize, 1), display.Count(f.MaxSize, "gene"))
-	}
-	switch {
-	case f.MaxDepth > 0:
-		text += fmt.Sprintf(" and depth %d to %d", max(f.MinDepth, 1), f.MaxDepth)
-	case f.MinDepth > 1:
-		text += fmt.Sprintf(" and depth %d or more", f.MinDepth)
-	}
-	return text
-}
 
 // Set is a gene set within a collection.
 type Set struct {
@@ -86,8 +43,7 @@ func Restrict(sets bio.Sets, genes []string, filter Filter) (*Collection, error)
 	case c.largest == 0:
 		return nil, noneShared(sets, genes)
 	case len(c.Sets) == 0:
-		return nil, fmt.Errorf("no set has %s among the %s in use (the largest has %d); change --min-size, --max-size or the depths",
-			filter, display.Count(len(genes), "gene"), c.largest)
+		return nil, filter.nonePasses(len(genes), c.largest)
 	}
 	return c, nil
 }
@@ -110,7 +66,7 @@ func Lookup(sets bio.Sets, genes []string, filter Filter) (*Collection, error) {
 			c.Annotated[gene] = true
 		}
 	}
-	c.Sets = slices.DeleteFunc(c.Sets, func(set Set) bool { return !filter.keeps(set) })
+	c.Sets = slices.DeleteFunc(c.Sets, func(set Set) bool { return !filter.keeps(len(set.Members), set.Depth) })
 	c.setsOf = transpose(display.Map(c.Sets, func(set Set) []int32 { return set.Members }), bio.Sequence32(len(c.Sets)), len(genes))
 	return c, nil
 }
@@ -164,11 +120,8 @@ func (c *Collection) addTerms(o *bio.Ontology) error {
 }
 
 func (c *Collection) addSets(sets *bio.GeneSets) error {
-	if c.Filter.Aspect != "" {
-		return errors.New("--aspect applies to an ontology, and these are plain gene sets")
-	}
-	if (c.Filter.MinDepth > 0 || c.Filter.MaxDepth > 0) && !slices.ContainsFunc(sets.Sets, func(set bio.GeneSet) bool { return set.Depth > 0 }) {
-		return errors.New("only an ontology's terms have a depth, and these are plain gene sets")
+	if err := c.Filter.suits(sets); err != nil {
+		return err
 	}
 	c.Name, c.Release = sets.Name, sets.Release
 	known, numbered := names.NewSet(len(c.Genes)), make([][]int32, len(sets.Sets))
@@ -200,7 +153,12 @@ func (c *Collection) SetsOf(gene int32) []int32 { return c.setsOf[gene] }
 
 // Origin names the sets and their release, for a sentence.
 func (c *Collection) Origin() string {
-	return cmp.Or(strings.TrimSpace(c.Name+" "+c.Release), "the given collection")
+	return Origin(c.Name, c.Release)
+}
+
+// Origin words the name and release of some sets, for a sentence.
+func Origin(name, release string) string {
+	return cmp.Or(strings.TrimSpace(name+" "+release), "the given collection")
 }
 
 // Join lists genes for a cell of a column genes.
