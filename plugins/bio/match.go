@@ -24,15 +24,17 @@ func MatchGenes(wanted, known []string, where string) (Match, error) {
 	if len(wanted) == 0 {
 		return Match{}, fmt.Errorf("there are no genes to look up in %s: the list is empty", where)
 	}
-	rows := names.NewRows(known)
+	alike := names.Alike(known, wanted)
+	candidates := Pick(known, alike)
+	rows := names.NewRows(candidates)
 	var match Match
 	var spellings map[string]string
-	taken := make([]bool, len(known))
+	taken := make([]bool, len(candidates))
 	for _, id := range wanted {
 		first := rows.First(id)
 		if first < 0 {
 			if spellings == nil {
-				spellings = spellingsOf(known)
+				spellings = spellingsOf(candidates)
 			}
 			spelling := spellings[strings.ToUpper(id)]
 			if spelling == "" {
@@ -44,7 +46,7 @@ func MatchGenes(wanted, known []string, where string) (Match, error) {
 		}
 		for row := first; row >= 0 && !taken[row]; row = rows.Next(row) {
 			taken[row] = true
-			match.Rows = append(match.Rows, row)
+			match.Rows = append(match.Rows, alike[row])
 		}
 	}
 	if len(match.Rows) == 0 {

@@ -13,6 +13,7 @@ import (
 	"genebook/display"
 	"genebook/display/chart"
 	"genebook/plugins/bio"
+	"genebook/plugins/internal/names"
 	"genebook/plugins/internal/stats"
 )
 
@@ -34,11 +35,13 @@ func Profile(d *bio.Dataset, lists []bio.GeneSet, by string) (*display.Table, er
 	}
 	var rows []int
 	var modules []string
-	locator := bio.NewLocator(d.Genes)
+	genes, _ := (&bio.GeneSets{Sets: lists}).IDs()
+	alike := names.Alike(d.Genes, genes)
+	locator := bio.NewLocator(bio.Pick(d.Genes, alike))
 	for _, list := range lists {
 		for _, row := range locator.FindAll(list.Genes) {
 			if row >= 0 {
-				rows, modules = append(rows, int(row)), append(modules, list.ID)
+				rows, modules = append(rows, alike[row]), append(modules, list.ID)
 			}
 		}
 	}

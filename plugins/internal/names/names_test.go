@@ -3,6 +3,7 @@ package names
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -31,4 +32,18 @@ func TestCompare(t *testing.T) {
 	if !reflect.DeepEqual(got, want) || !slices.Equal(got.Spellings(), []string{"TP53 and Tp53"}) {
 		t.Errorf("got %v with the spellings %q", got, got.Spellings())
 	}
+}
+
+func TestAlikeLosesNoSpelling(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.StringMatching("[aAbBéÉ]{1,3}")
+		column, wanted := rapid.SliceOfN(name, 20, 80).Draw(t, "column"), rapid.SliceOfN(name, 0, 8).Draw(t, "wanted")
+		rows := Alike(column, wanted)
+		for row, name := range column {
+			alike := slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, name) })
+			if kept := slices.Contains(rows, row); kept != alike && (alike || len(wanted) <= len(column)/4) {
+				t.Fatalf("row %d, %q: kept is %v", row, name, kept)
+			}
+		}
+	})
 }

@@ -33,13 +33,23 @@ func Compare(lists [][]string) Overlap {
 
 // Spellings returns pairs such as "TP53 and Tp53" that keep two lists from sharing a name.
 func (o Overlap) Spellings() []string {
-	var pairs []string
+	// One name of any such pair is not in upper case.
+	var mixed, pairs []string
+	for _, name := range o.Names {
+		if name != strings.ToUpper(name) {
+			mixed = append(mixed, name)
+		}
+	}
+	suspect := make([]bool, len(o.Names))
+	for _, at := range Alike(o.Names, mixed) {
+		suspect[at] = int(o.Lists[at]) < len(o.Members)
+	}
 	type origin struct{ list, name int32 }
 	var firsts []origin
 	upper := NewSet(0)
 	for list, members := range o.Members {
 		for _, at := range members {
-			if int(o.Lists[at]) == len(o.Members) {
+			if !suspect[at] {
 				continue
 			}
 			if same, added := upper.Add(strings.ToUpper(o.Names[at])); added {

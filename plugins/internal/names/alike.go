@@ -1,0 +1,27 @@
+package names
+
+import (
+	"strings"
+
+	"genebook/display"
+)
+
+// Alike narrows a search for a few names in a long column. It returns, in order, every row that
+// holds one of them in any letter case, or all rows if the names are too many for that to pay.
+func Alike(column, wanted []string) []int {
+	switch {
+	case len(wanted) == 0:
+		return nil
+	case len(wanted) > len(column)/4:
+		return display.Sequence(len(column))
+	}
+	upper := NewSet(4 * len(wanted)) // sparse, so that most names meet a free slot at once
+	upper.AddAll(display.Map(wanted, strings.ToUpper), nil)
+	var rows []int
+	for row, name := range column {
+		if upper.Find(strings.ToUpper(name)) >= 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
