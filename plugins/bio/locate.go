@@ -1,6 +1,24 @@
 package bio
 
-import "strings"
+import (
+	"strings"
+
+	"genebook/display"
+	"genebook/plugins/internal/names"
+)
+
+// Locate returns each gene's position among the known ones, or -1, as a [Locator] would.
+// It suits a single search, because a few genes are found without indexing all.
+func Locate(ids, known []string) []int {
+	alike := names.Alike(known, ids)
+	locator := NewLocator(Pick(known, alike))
+	return display.Map(ids, func(id string) int {
+		if at := locator.Find(id); at >= 0 {
+			return alike[at]
+		}
+		return -1
+	})
+}
 
 // Locator finds genes one at a time among distinct known ones, by the rule of [MatchGenes].
 // It is not safe for use by several goroutines.

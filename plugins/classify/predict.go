@@ -50,7 +50,7 @@ func (m *Model) Decide(ctx context.Context, d *bio.Dataset, options PredictOptio
 		return nil, fmt.Errorf("%s has several rows; collapse them with %%annotate", gene)
 	}
 	machine, result, samples := m.Machine, &Decided{}, display.Sequence(d.Samples.Len())
-	rows := display.Map(bio.NewLocator(d.Genes).FindAll(machine.Genes), func(row int32) int { return int(row) })
+	rows := bio.Locate(machine.Genes, d.Genes)
 	var shifts []float64
 	for gene, row := range rows {
 		if row < 0 || stats.Count(d.Row(row)) == 0 {

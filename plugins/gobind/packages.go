@@ -488,6 +488,7 @@ func bio6Symbols() []gocell.Symbol {
 		{Name: "Link", Type: reflect.TypeFor[bio6.Link](), Declaration: "type Link struct {\n    Term int32\n    Relation bio.Relation\n}\n\nLink leads to a parent, given by position."},
 		{Name: "ListedIDs", Func: reflect.ValueOf(bio6.ListedIDs), Declaration: "func bio.ListedIDs(genes bio.Genes) ([]string, error)\n\nListedIDs returns the identifiers as they stand, with any repeats. Do not change them."},
 		{Name: "ListsOf", Func: reflect.ValueOf(bio6.ListsOf), Declaration: "func bio.ListsOf(genes bio.Genes) ([]bio.GeneSet, error)\n\nListsOf returns a value's modules or, if it has none, its genes as one set without an id."},
+		{Name: "Locate", Func: reflect.ValueOf(bio6.Locate), Declaration: "func bio.Locate(ids []string, known []string) []int\n\nLocate returns each gene's position among the known ones, or -1, as a [Locator] would.\nIt suits a single search, because a few genes are found without indexing all."},
 		{Name: "Locator", Type: reflect.TypeFor[bio6.Locator](), Declaration: "type Locator struct {\n}\n\nLocator finds genes one at a time among distinct known ones, by the rule of [MatchGenes].\nIt is not safe for use by several goroutines."},
 		{Name: "Locator.Find", Declaration: "func (*bio.Locator).Find(id string) int32\n\nFind returns a gene's position, or -1."},
 		{Name: "Locator.FindAll", Declaration: "func (*bio.Locator).FindAll(ids []string) []int32\n\nFindAll returns each gene's position, or -1."},

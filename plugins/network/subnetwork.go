@@ -52,7 +52,7 @@ func columnsFor(nodes []string, table *display.Table) ([]display.Column, error) 
 	if _, err := bio.MatchGenes(ids, nodes, "the network"); err != nil {
 		return nil, err
 	}
-	rows := display.Map(bio.NewLocator(ids).FindAll(nodes), func(row int32) int { return int(row) })
+	rows := bio.Locate(nodes, ids)
 	return slices.DeleteFunc(table.Take(rows).Columns(), func(c display.Column) bool { return c.Name() == "id" }), nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"genebook/display"
 	"genebook/display/chart"
 	"genebook/plugins/bio"
-	"genebook/plugins/internal/names"
 	"genebook/plugins/internal/stats"
 )
 
@@ -33,16 +32,14 @@ func Profile(d *bio.Dataset, lists []bio.GeneSet, by string) (*display.Table, er
 	if err != nil {
 		return nil, err
 	}
-	var rows []int
-	var modules []string
-	genes, _ := (&bio.GeneSets{Sets: lists}).IDs()
-	alike := names.Alike(d.Genes, genes)
-	locator := bio.NewLocator(bio.Pick(d.Genes, alike))
+	var genes, listOf, modules []string
 	for _, list := range lists {
-		for _, row := range locator.FindAll(list.Genes) {
-			if row >= 0 {
-				rows, modules = append(rows, alike[row]), append(modules, list.ID)
-			}
+		genes, listOf = append(genes, list.Genes...), append(listOf, slices.Repeat([]string{list.ID}, len(list.Genes))...)
+	}
+	var rows []int
+	for i, row := range bio.Locate(genes, d.Genes) {
+		if row >= 0 {
+			rows, modules = append(rows, row), append(modules, listOf[i])
 		}
 	}
 	columns := []display.Column{display.Texts("id", bio.Pick(d.Genes, rows))}

@@ -55,7 +55,7 @@ func (r *Result) RankedBy(table *display.Table, column string) (*Result, error) 
 		return nil, err
 	}
 	ids, _ := r.genes.IDs()
-	scores := table.Take(display.Map(bio.NewLocator(known).FindAll(ids), func(row int32) int { return int(row) }))
+	scores := table.Take(bio.Locate(ids, known))
 	values, err := scores.Numbers(column)
 	if err != nil {
 		return nil, fmt.Errorf("--by: %w", err)

@@ -16,7 +16,9 @@ func Alike(column, wanted []string) []int {
 		return display.Sequence(len(column))
 	}
 	upper := NewSet(4 * len(wanted)) // sparse, so that most names meet a free slot at once
-	upper.AddAll(display.Map(wanted, strings.ToUpper), nil)
+	for _, name := range wanted {
+		upper.Add(strings.ToUpper(name))
+	}
 	var rows []int
 	for row, name := range column {
 		if upper.Find(strings.ToUpper(name)) >= 0 {

@@ -36,7 +36,7 @@ func TestCompare(t *testing.T) {
 
 func TestAlikeLosesNoSpelling(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		name := rapid.StringMatching("[aAbBéÉ]{1,3}")
+		name := rapid.StringMatching("[aAbBéÉ]{0,3}")
 		column, wanted := rapid.SliceOfN(name, 20, 80).Draw(t, "column"), rapid.SliceOfN(name, 0, 8).Draw(t, "wanted")
 		rows := Alike(column, wanted)
 		for row, name := range column {
